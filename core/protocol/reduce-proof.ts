@@ -1,0 +1,85 @@
+import type { Check, CheckRound, Criterion, Finding, Proof, Review } from "./proof.ts";
+
+export function emptyProof(commands: readonly string[], criteria: readonly string[]): Proof {
+  return {
+    checks: commands.map((command) => checkFrom(command, [])),
+    findings: [],
+    criteria: criteria.map((text, index) => ({ id: `AC${index + 1}`, text, status: "unverified", evidence: [] })),
+    rounds: [],
+    reviews: [],
+    dismissals: {},
+  };
+}
+
+export function withRounds(proof: Proof, rounds: CheckRound[]): Proof {
+  return { ...proof, rounds, checks: proof.checks.map(({ command }) => checkFrom(command, rounds)) };
+}
+
+export function withReviews(proof: Proof, reviews: Review[], dismissals = proof.dismissals): Proof {
+  return {
+    ...proof,
+    reviews,
+    dismissals,
+    findings: findingsFrom(reviews, dismissals),
+    criteria: proof.criteria.map((criterion) => criterionFrom(criterion, reviews)),
+  };
+}
+
+/** The proof as if these steps had not run. */
+export function withoutSteps(proof: Proof, steps: readonly string[]): Proof {
+  const isKept = ({ step }: { step?: string }): boolean => step === undefined || !steps.includes(step);
+  return withReviews(withRounds(proof, proof.rounds.filter(isKept)), proof.reviews.filter(isKept));
+}
+
+/** A dropped step's fixes and evidence went with its commit, but what it found is still there. */
+export function withStepDropped(proof: Proof, step: string): Proof {
+  const reviews = proof.reviews.map((review): Review => {
+    if (review.step !== step) return review;
+    return {
+      ...review,
+      findings: review.findings.map((finding) => ({ ...finding, status: "open" })),
+      criteria: review.criteria.filter(({ status }) => status === "unmet"),
+    };
+  });
+  return { ...withReviews(proof, reviews), checks: proof.checks.map((check) => ({ ...check, status: "stale" })) };
+}
+
+function checkFrom(command: string, rounds: readonly CheckRound[]): Check {
+  let check: Check = { command, status: "pending", redAtStart: false, userEdits: [] };
+  for (const { step, results, userEdits } of rounds) {
+    const last = results.find((result) => result.command === command);
+    if (!last) continue;
+    const redAtStart = step === undefined ? !last.passed : check.redAtStart;
+    if (last.passed) check = { command, status: "green", redAtStart, userEdits: [], last };
+    else if (check.status === "green") check = { command, status: "red", redAtStart, brokenBy: step, userEdits, last };
+    else check = { ...check, status: "red", redAtStart, last };
+  }
+  return check;
+}
+
+function findingsFrom(reviews: readonly Review[], dismissals: Record<string, string>): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { step, findings: reported } of reviews) {
+    for (const finding of reported) {
+      const known = findings.get(finding.id);
+      const fixedBy = finding.status === "fixed" ? (known?.fixedBy ?? step) : undefined;
+      findings.set(finding.id, { ...finding, foundBy: known?.foundBy ?? step, fixedBy });
+    }
+  }
+  return [...findings.values()].map((finding) => {
+    const dismissal = dismissals[finding.id];
+    return dismissal === undefined || finding.status === "fixed"
+      ? finding
+      : { ...finding, status: "dismissed", dismissal };
+  });
+}
+
+function criterionFrom({ id, text }: Criterion, reviews: readonly Review[]): Criterion {
+  let criterion: Criterion = { id, text, status: "unverified", evidence: [] };
+  for (const { step, criteria } of reviews) {
+    const result = criteria.find((candidate) => candidate.id === id);
+    // A claim without evidence overturns nothing.
+    if (result && result.status !== "unverified") criterion = { ...result, text, judgedBy: step };
+  }
+  return criterion;
+}

@@ -1,0 +1,191 @@
+import type { RunEvent, RunStarted } from "./events.ts";
+import { describeEvent } from "./feed.ts";
+import { emptyProof, withoutSteps, withReviews, withRounds, withStepDropped } from "./reduce-proof.ts";
+import { newStep, reduceStep, stopClock, stopStep } from "./reduce-step.ts";
+import type { RunState, RunStatus, StepState } from "./state.ts";
+import { addUsage, NO_USAGE } from "./usage.ts";
+
+const FEED_LENGTH = 200;
+
+type EventOf<T extends RunEvent["type"]> = Extract<RunEvent, { type: T }>;
+
+export function initialState(event: RunStarted & { at: number }): RunState {
+  const { id, title, owner, repository, plan, mode, at } = event;
+  const state: RunState = {
+    id,
+    title,
+    status: "running",
+    startedAt: at,
+    updatedAt: at,
+    clock: { elapsedMs: 0, since: at },
+    owner,
+    repository,
+    plan,
+    steps: plan.steps.map(newStep),
+    usage: NO_USAGE,
+    mode,
+    questions: [],
+    alwaysAllowed: [],
+    app: "stopped",
+    proof: emptyProof(event.checks, event.criteria),
+    head: repository.start,
+    uncommitted: {},
+    feed: [],
+    sequence: 0,
+  };
+  return reduce(state, event);
+}
+
+/** The only place where a run's state changes. What an event leaves alone keeps its identity. */
+export function reduce(state: RunState, event: RunEvent): RunState {
+  const sequence = state.sequence + 1;
+  const line = describeEvent(event);
+  const feed = line ? [...state.feed.slice(1 - FEED_LENGTH), { ...line, sequence, at: event.at }] : state.feed;
+  return { ...apply(state, event), feed, sequence, updatedAt: event.at };
+}
+
+/** The state of a run whose process died without a word. */
+export function abandoned(state: RunState): RunState {
+  return state.status === "running" ? ended(state, "interrupted", state.updatedAt) : state;
+}
+
+function apply(state: RunState, event: RunEvent): RunState {
+  switch (event.type) {
+    case "run.started":
+    case "permission.decided":
+    case "notice":
+      return state;
+    case "run.resumed":
+      return resumed(abandoned(state), event);
+    case "run.ended":
+      return { ...ended(state, event.status, event.at), problem: event.problem };
+    case "run.rewound":
+      return rewound(state, event);
+    case "run.squashed":
+      return { ...state, squashed: event.commit, head: event.commit };
+    case "step.dropped":
+      return dropped(state, event);
+    case "step.added":
+      return { ...state, steps: [...state.steps, { ...newStep(event.plan), followUp: event.followUp }] };
+    case "fix.requested":
+      return fixRequested(state, event);
+    case "mode.changed":
+      return { ...state, mode: event.mode, nextMode: undefined };
+    case "mode.announced":
+      return { ...state, nextMode: event.mode };
+    case "question.asked":
+      return { ...state, questions: [...state.questions, event.question] };
+    case "question.closed":
+      return questionClosed(state, event);
+    case "app.changed":
+      return { ...state, app: event.app };
+    case "checks.ran":
+      return { ...state, proof: withRounds(state.proof, [...state.proof.rounds, event.round]) };
+    case "review.recorded":
+      return { ...state, proof: withReviews(state.proof, [...state.proof.reviews, event.review]) };
+    case "finding.dismissed": {
+      const dismissals = { ...state.proof.dismissals, [event.finding]: event.reason };
+      return { ...state, proof: withReviews(state.proof, state.proof.reviews, dismissals) };
+    }
+    case "files.uncommitted": {
+      const added = Object.fromEntries(event.files.map((file) => [file, event.reason]));
+      return { ...state, uncommitted: { ...state.uncommitted, ...added } };
+    }
+    default: {
+      const steps = state.steps.map((step) => (step.name === event.step ? reduceStep(step, event, event.at) : step));
+      if (event.type === "step.usage") return { ...state, steps, usage: addUsage(state.usage, event.usage) };
+      if (event.type !== "step.finished" || !event.commit) return { ...state, steps };
+      const committed = new Set(event.commit.files.flatMap(({ path, oldPath }) => [path, oldPath]));
+      const uncommitted = Object.entries(state.uncommitted).filter(([path]) => !committed.has(path));
+      return { ...state, steps, head: event.commit.id, uncommitted: Object.fromEntries(uncommitted) };
+    }
+  }
+}
+
+function ended(state: RunState, status: RunStatus, at: number): RunState {
+  return {
+    ...state,
+    status,
+    clock: stopClock(state.clock, at),
+    steps: state.steps.map((step) => (step.status === "running" ? stopStep(step, "interrupted", at) : step)),
+    questions: [],
+    nextMode: undefined,
+    app: "stopped",
+  };
+}
+
+function resumed(state: RunState, { owner, plan, mode, title, criteria, at }: EventOf<"run.resumed">): RunState {
+  const replanned = (step: StepState): StepState => {
+    const planned = plan.steps.find(({ name }) => name === step.name);
+    return { ...step, plan: planned ?? { ...plan.fixer, name: step.name } };
+  };
+  return {
+    ...state,
+    owner,
+    plan,
+    mode,
+    title: title ?? state.title,
+    status: "running",
+    problem: undefined,
+    clock: { ...state.clock, since: at },
+    steps: state.steps.map(replanned),
+    proof: criteria ? withCriteria(state, criteria) : state.proof,
+  };
+}
+
+/** A judgement stays with the criterion's text, wherever the amended PRD has moved it. */
+function withCriteria({ proof }: RunState, texts: readonly string[]): RunState["proof"] {
+  const { criteria } = emptyProof([], texts);
+  const newIds = new Map(proof.criteria.map(({ id, text }) => [id, criteria[texts.indexOf(text)]?.id]));
+  const reviews = proof.reviews.map((review) => ({
+    ...review,
+    criteria: review.criteria.flatMap((result) => {
+      const id = newIds.get(result.id);
+      return id ? [{ ...result, id }] : [];
+    }),
+  }));
+  return withReviews({ ...proof, criteria }, reviews);
+}
+
+function rewound(state: RunState, event: EventOf<"run.rewound">): RunState {
+  const steps = state.steps.flatMap((step) => {
+    if (!event.steps.includes(step.name)) return [step];
+    if (step.status === "dropped") return [step];
+    const isPlanned = state.plan.steps.some(({ name }) => name === step.name);
+    return isPlanned ? [{ ...newStep(step.plan), attempt: step.attempt, usage: step.usage }] : [];
+  });
+  const proof = withoutSteps(state.proof, event.steps);
+  const status = state.status === "running" ? "running" : "interrupted";
+  return { ...state, steps, proof, status, head: event.head, problem: undefined };
+}
+
+function dropped(state: RunState, event: EventOf<"step.dropped">): RunState {
+  const steps = state.steps.map((step): StepState => {
+    if (step.name === event.step) return { ...step, status: "dropped", commits: [] };
+    return { ...step, commits: step.commits.map((commit) => event.commits[commit.id] ?? commit) };
+  });
+  return { ...state, steps, head: event.head, proof: withStepDropped(state.proof, event.step) };
+}
+
+function fixRequested(state: RunState, { step: reviewer, plan, request, recheck }: EventOf<"fix.requested">): RunState {
+  const fix = state.steps.find(({ name }) => name === plan.name) ?? newStep(plan);
+  const steps = state.steps.flatMap((step): StepState[] => {
+    if (step === fix) return [];
+    if (step.name !== reviewer) return [step];
+    return [
+      { ...step, status: "pending", followUp: recheck, fixRound: step.fixRound + 1 },
+      { ...fix, status: "pending", followUp: request, fixes: reviewer },
+    ];
+  });
+  return { ...state, steps };
+}
+
+function questionClosed(state: RunState, event: EventOf<"question.closed">): RunState {
+  const question = state.questions.find(({ id }) => id === event.question);
+  const allowed = question?.kind === "permission" && event.answer?.choice === "always" ? question.patterns : [];
+  return {
+    ...state,
+    questions: state.questions.filter((other) => other !== question),
+    alwaysAllowed: [...new Set([...state.alwaysAllowed, ...allowed])],
+  };
+}
