@@ -17,5 +17,7 @@ const cli = {
   },
 };
 
+const watchdog = { ...node, entryPoints: { watchdog: "core/system/process-watchdog.ts" }, format: "esm" };
+
 await rm("dist", { recursive: true, force: true });
-await Promise.all([cli].map((options) => build(options)));
+await Promise.all([watchdog, cli].map((options) => build(options)));

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { Env } from "../system/home.ts";
 
 /** What programs need in order to start at all. Keys, and settings that point to the user's own data, stay out. */
-const INHERITED = /^(PATH|PATHEXT|LANG|LC_\w+|TERM|SHELL|TMPDIR|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC)$/i;
+const INHERITED =
+  /^(PATH|PATHEXT|LANG|LC_\w+|TERM|SHELL|TMPDIR|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|ARCHER_TREE_\w+)$/i;
 
 /** Sets up a throwaway home in which OpenCode knows only `opencodeConfig` and fetches nothing. Gives its environment. */
 export async function createOfflineHome(

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { listProcesses, outputOf } from "./process-table.ts";
+
+/** The processes that have `marker` as a variable in their environment, those of `root`, and their descendants. */
+export interface Tree {
+  marker: string;
+  /** The first process, which leads its own group. It must be left out once it has ended, as its id is then free. */
+  root?: number;
+}
+
+const POLITE_MS = 2000;
+/** A process that is stuck in the kernel outlasts any signal. */
+const FORCED_MS = 2000;
+
+/** Asks the processes to end, and kills those that are still there after `graceMs`. */
+export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
+  if (process.platform === "win32") {
+    if (tree.root) outputOf("taskkill.exe", ["/PID", String(tree.root), "/T", "/F"]);
+    return;
+  }
+  const start = performance.now();
+  let members = new Set(tree.root ? [tree.root] : []);
+  for (let pause = 2; performance.now() - start < graceMs + FORCED_MS; pause = Math.min(pause * 2, 50)) {
+    const isForced = performance.now() - start >= graceMs;
+    const isFirstRound = pause === 2;
+    members = membersOf(tree.marker, members);
+    if (members.size === 0) return;
+    if (isForced || isFirstRound) for (const pid of members) signal(pid, isForced ? "SIGKILL" : "SIGTERM");
+    await sleep(pause);
+  }
+}
+
+/** `known` are the members of a moment ago: one that has lost its parent since is still a member. */
+function membersOf(marker: string, known: ReadonlySet<number>): Set<number> {
+  const processes = listProcesses(`${marker}=`).filter(({ pid }) => pid !== process.pid);
+  const seeds = processes.filter(({ pid, isMarked }) => isMarked || known.has(pid));
+  const members = new Set(seeds.map(({ pid }) => pid));
+  // A set's iterator also visits what is added on the way.
+  for (const member of members) {
+    for (const { pid, parent, group } of processes) if (parent === member || group === member) members.add(pid);
+  }
+  return members;
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has ended by itself, or it runs as another user.
+  }
+}
