@@ -63,7 +63,7 @@ test("a tree ends when Archer's whole process group is killed", async () => {
   const host = spawn(process.execPath, [outfile], { env: box.env, detached: true });
   const pids = await pidsFrom(host.stdout);
 
-  process.kill(-host.pid, "SIGKILL");
+  process.kill(-host.pid!, "SIGKILL");
 
   await expect.poll(() => [...box.processes(), ...pids.filter(startOf)]).toEqual([]);
 });
