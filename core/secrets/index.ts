@@ -1,0 +1,1 @@
+export { preloadScanner, scanForSecrets, type SecretHit } from "./scan.ts";
