@@ -1,0 +1,42 @@
+import type { Binding } from "./keys.ts";
+import { lines, type Widget } from "./layout.ts";
+
+/** How far a text is scrolled. It outlives the frames. */
+export class Scroller {
+  #top = 0;
+  #height = 1;
+  #length = 0;
+
+  scroll(by: number): void {
+    this.#top = Math.max(0, Math.min(this.#top + by, this.#length - this.#height));
+  }
+
+  reset(): void {
+    this.#top = 0;
+  }
+
+  /** Which lines are on show, where not all of them are. */
+  get position(): string {
+    if (this.#length <= this.#height) return "";
+    const end = this.#top + this.#height;
+    return `${this.#top + 1}–${end} of ${this.#length}${end < this.#length ? " ↓" : ""}`;
+  }
+
+  pageKeys(): Binding[] {
+    const page = Math.max(1, this.#height - 1);
+    return [
+      { keys: ["pageUp"], label: "scroll up", minor: true, run: () => this.scroll(-page) },
+      { keys: ["pageDown"], label: "scroll down", minor: true, run: () => this.scroll(page) },
+    ];
+  }
+
+  draw(content: (width: number) => readonly string[]): Widget {
+    return (area) => {
+      const all = content(area.width);
+      [this.#length, this.#height] = [all.length, area.height];
+      this.scroll(0);
+      area.targets.push({ ...area, wheel: (by) => this.scroll(by) });
+      return lines(all.slice(this.#top, this.#top + area.height))(area);
+    };
+  }
+}
