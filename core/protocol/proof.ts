@@ -10,6 +10,8 @@ export interface ReportedFinding {
   file?: string;
   line?: number;
   status: "open" | "fixed";
+  /** The id that the step itself used, where that is another. */
+  statedAs?: string;
 }
 
 export interface Finding extends Omit<ReportedFinding, "status"> {

@@ -1,0 +1,43 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import { isInside } from "../system/files.ts";
+
+const MAX_EVIDENCE_BYTES = 20_000_000;
+/** `:12`, `:12:5`, `:12-20` or `#L12`, and whatever remark follows. */
+const LINE_SUFFIX = /(?::L?|#L)(\d+)(?:[-–:,]L?\d+)*(?:[\s:].*)?$/s;
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+/** A reference as a path from the root, with forward slashes. Undefined where it points outside. */
+export function placeOf(reference: string, root: string): Place | undefined {
+  const text = reference.slice(0, 1000).replaceAll("`", "").trim();
+  const suffix = LINE_SUFFIX.exec(text);
+  const path = resolve(root, text.slice(0, suffix?.index).replaceAll("\\", "/"));
+  const file = relative(root, path).replaceAll(sep, "/");
+  return file && isInside(root, path) ? { file, line: suffix ? Number(suffix[1]) : undefined } : undefined;
+}
+
+/** Whether the repository really has this file, and the file this line. */
+export function exists({ file, line }: Place, root: string): boolean {
+  try {
+    const path = realpathSync(resolve(root, file));
+    const stats = statSync(path);
+    if (!isInside(realpathSync(root), path) || file.split("/").includes(".git") || !stats.isFile()) return false;
+    return line === undefined || (line >= 1 && stats.size <= MAX_EVIDENCE_BYTES && hasLine(readFileSync(path), line));
+  } catch {
+    // Whatever keeps Archer from seeing it, it is no evidence.
+    return false;
+  }
+}
+
+function hasLine(content: Buffer, line: number): boolean {
+  let start = 0;
+  for (let current = 1; current < line; current++) {
+    start = content.indexOf("\n", start) + 1;
+    if (start === 0) return false;
+  }
+  return start < content.length;
+}

@@ -1,0 +1,9 @@
+export { criteriaOf } from "./criteria.ts";
+export { excerptOf } from "./excerpt.ts";
+export { findChecks } from "./find-checks.ts";
+export { renderPullRequest } from "./pull-request.ts";
+export { headlineOf } from "./report.ts";
+export { reviewOf } from "./review.ts";
+export { runCheck } from "./run-check.ts";
+export { renderSarif } from "./sarif.ts";
+export { renderSummary } from "./summary.ts";

@@ -1,0 +1,38 @@
+import type { Project } from "./project.ts";
+
+/** The stacks whose one tool knows how to check a project. */
+export async function toolchainChecks(project: Project): Promise<string[]> {
+  const commands = [
+    ...(await dartChecks(project)),
+    ...(project.has("go.mod") ? ["go vet ./...", "go test ./..."] : []),
+    ...(project.has("Cargo.toml") ? ["cargo test"] : []),
+    ...dotnetChecks(project),
+  ];
+  return [...commands.filter((command) => project.hasTool(command.split(" ")[0]!)), ...jvmChecks(project)];
+}
+
+async function dartChecks(project: Project): Promise<string[]> {
+  if (!project.has("pubspec.yaml")) return [];
+  const tool = /\bsdk:\s*["']?flutter\b/.test(await project.read("pubspec.yaml")) ? "flutter" : "dart";
+  return [`${tool} analyze`, ...(project.has("test") ? [`${tool} test`] : [])];
+}
+
+function dotnetChecks({ names }: Project): string[] {
+  const candidates = names.filter((name) => /\.(slnx?|[cf]sproj|vbproj)$/.test(name));
+  if (candidates.length === 1) return ["dotnet test"];
+  // Among several, dotnet has to be told which.
+  return candidates.filter((name) => /^[\w. -]+\.slnx?$/.test(name)).map((name) => `dotnet test "${name}"`);
+}
+
+function jvmChecks(project: Project): string[] {
+  const command = (tool: string, wrapper: string, windowsWrapper: string, task: string): string[] => {
+    const [file, prefix] = process.platform === "win32" ? [windowsWrapper, ".\\"] : [wrapper, "./"];
+    const hasJava = project.hasTool("java") || Boolean(project.env.JAVA_HOME);
+    if (project.has(file) && hasJava) return [`${prefix}${file} ${task}`];
+    return project.hasTool(tool) ? [`${tool} ${task}`] : [];
+  };
+  if (project.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")) {
+    return command("gradle", "gradlew", "gradlew.bat", "test");
+  }
+  return project.has("pom.xml") ? command("mvn", "mvnw", "mvnw.cmd", "-B test") : [];
+}
