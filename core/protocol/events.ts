@@ -34,11 +34,12 @@ export type RunLevelEvent =
   /** `criteria` comes with an amended PRD. */
   | { type: "run.resumed"; owner: Owner; plan: Plan; mode: PermissionMode; title?: string; criteria?: string[] }
   | { type: "run.ended"; status: Exclude<RunStatus, "running">; problem?: Problem }
-  | { type: "run.rewound"; steps: string[]; head: string }
+  | ({ type: "run.rewound"; steps: string[] } & Rewritten)
   | { type: "run.squashed"; commit: string }
-  /** `commits` are the later steps' commits as they are now, by their old ids. */
-  | { type: "step.dropped"; step: string; head: string; commits: Record<string, StepCommit> }
-  | { type: "step.added"; plan: AgentStepPlan; followUp: string }
+  /** The user has rebased or amended the run's commits. */
+  | ({ type: "run.rebased" } & Rewritten)
+  | ({ type: "step.dropped"; step: string } & Rewritten)
+  | { type: "step.added"; plan: AgentStepPlan; followUp: string; before?: string }
   | { type: "fix.requested"; step: string; plan: AgentStepPlan; request: string; recheck: string }
   | { type: "mode.changed"; mode: PermissionMode }
   | { type: "mode.announced"; mode: PermissionMode }
@@ -51,7 +52,14 @@ export type RunLevelEvent =
   | { type: "review.recorded"; review: Review }
   | { type: "finding.dismissed"; finding: string; reason: string }
   | { type: "files.uncommitted"; step?: string; reason: UncommittedReason; files: string[] }
+  | { type: "files.settled"; files: string[] }
   | { type: "notice"; step?: string; tone: Tone; text: string };
+
+export interface Rewritten {
+  head: string;
+  /** The commits that were replayed, as they are now, by their old ids. */
+  commits: Record<string, StepCommit>;
+}
 
 export type Decider = "rule" | "user" | "auto-accept" | "judge" | "nobody";
 
@@ -65,9 +73,12 @@ export type StepEvent = { step: string } & (
   | { type: "step.todos"; todos: Todo[] }
   | { type: "step.usage"; usage: Usage }
   | { type: "step.wrote"; files: string[] }
+  | { type: "step.writeFailed"; files: string[] }
   | { type: "step.reported"; summary: string }
   | { type: "step.committing"; commit: StepCommit }
-  | { type: "step.finished"; commit?: StepCommit; summary?: string }
+  | { type: "step.parked"; commit: StepCommit }
+  /** With `reopen` the step is to come again, as a gate does after notes. */
+  | { type: "step.finished"; commit?: StepCommit; summary?: string; reopen?: boolean }
   | { type: "step.reopened"; followUp?: string }
   | { type: "step.skipped"; reason: string }
   | { type: "step.failed"; problem: Problem }

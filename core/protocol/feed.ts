@@ -65,6 +65,8 @@ export function describeEvent(event: RunEvent): Line | undefined {
       if (!commit) return line("good", event.summary ?? "done, nothing to commit");
       return line("good", `${shortCommit(commit.id)} ${commit.subject} (${changesLabel(commit.files)})`);
     }
+    case "step.parked":
+      return line("plain", "done in its worktree, to be merged in its turn");
     case "step.skipped":
       return line("muted", `skipped: ${event.reason}`);
     case "step.failed":

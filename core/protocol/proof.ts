@@ -52,7 +52,7 @@ export interface CheckResult {
 
 /** Every check, run on one tree. */
 export interface CheckRound {
-  /** Unset for the starting tree. */
+  /** Unset for the starting tree. For a change that no step made, words such as `your own change`. */
   step?: string;
   /** Identifies the content that was checked. */
   tree: string;

@@ -1,4 +1,5 @@
-import type { Check, CheckRound, Criterion, Finding, Proof, Review } from "./proof.ts";
+import type { Check, CheckRound, Criterion, CriterionResult, Finding, Proof, Review } from "./proof.ts";
+import type { StepState } from "./state.ts";
 
 export function emptyProof(commands: readonly string[], criteria: readonly string[]): Proof {
   return {
@@ -27,20 +28,24 @@ export function withReviews(proof: Proof, reviews: Review[], dismissals = proof.
 
 /** The proof as if these steps had not run. */
 export function withoutSteps(proof: Proof, steps: readonly string[]): Proof {
-  const isKept = ({ step }: { step?: string }): boolean => step === undefined || !steps.includes(step);
-  return withReviews(withRounds(proof, proof.rounds.filter(isKept)), proof.reviews.filter(isKept));
+  const cut = proof.rounds.findIndex(({ step }) => step !== undefined && steps.includes(step));
+  const reviews = proof.reviews.filter(({ step }) => !steps.includes(step));
+  return withReviews(withRounds(proof, cut === -1 ? proof.rounds : proof.rounds.slice(0, cut)), reviews);
 }
 
-/** A dropped step's fixes and evidence went with its commit, but what it found is still there. */
-export function withStepDropped(proof: Proof, step: string): Proof {
-  const reviews = proof.reviews.map((review): Review => {
-    if (review.step !== step) return review;
-    return {
-      ...review,
-      findings: review.findings.map((finding) => ({ ...finding, status: "open" })),
-      criteria: review.criteria.filter(({ status }) => status === "unmet"),
-    };
-  });
+/** A dropped step's fixes went with its commit, and so did the evidence in its files. What it found is still there. */
+export function withStepDropped(proof: Proof, { name, fixes, commits }: StepState): Proof {
+  const undone = proof.findings.filter(({ fixedBy }) => fixedBy && [name, fixes].includes(fixedBy)).map(({ id }) => id);
+  const files = new Set(commits.flatMap((commit) => commit.files.map(({ path }) => path)));
+  const stands = ({ status, evidence }: CriterionResult, step: string): boolean =>
+    status !== "met" || (step !== name && !evidence.some((place) => files.has(place.replace(/:[\d-]+$/, ""))));
+  const reviews = proof.reviews.map((review): Review => ({
+    ...review,
+    findings: review.findings.map((finding) =>
+      undone.includes(finding.id) ? { ...finding, status: "open" } : finding,
+    ),
+    criteria: review.criteria.filter((result) => stands(result, review.step)),
+  }));
   return { ...withReviews(proof, reviews), checks: proof.checks.map((check) => ({ ...check, status: "stale" })) };
 }
 

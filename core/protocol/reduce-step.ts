@@ -14,6 +14,8 @@ export function newStep(plan: StepPlan): StepState {
     todos: [],
     written: [],
     commits: [],
+    briefed: false,
+    answered: false,
     fixRound: 0,
     hasReport: false,
   };
@@ -41,33 +43,35 @@ export function reduceStep(step: StepState, event: StepEvent, at: number): StepS
       };
     }
     case "step.attempt":
-      return { ...step, attempt: event.attempt, model: event.model };
+      return { ...step, attempt: event.attempt, model: event.model, answered: false };
     case "step.session":
-      return { ...step, session: event.session };
+      return { ...step, session: event.session, briefed: false };
     case "step.activity":
       return step.status === "running" ? { ...step, activity: { ...event.activity, since: at } } : step;
     case "step.todos":
       return { ...step, todos: event.todos };
     case "step.usage":
-      return { ...step, usage: addUsage(step.usage, event.usage) };
+      return { ...step, usage: addUsage(step.usage, event.usage), briefed: true };
     case "step.wrote":
       return { ...step, written: [...new Set([...step.written, ...event.files])] };
-    case "step.reported":
-      return { ...step, hasReport: true, summary: event.summary };
+    case "step.writeFailed":
+      return { ...step, written: step.written.filter((file) => !event.files.includes(file)) };
+    case "step.reported": {
+      const headline = step.headline ?? event.summary;
+      return { ...step, hasReport: true, answered: true, headline, summary: step.summary ?? headline };
+    }
     case "step.committing":
       return { ...step, pendingCommit: event.commit };
+    case "step.parked":
+      return { ...endPass(step, "done", at), parkedCommit: event.commit };
     case "step.finished":
       return {
-        ...stopStep(step, "done", at),
+        ...endPass(step, event.reopen ? "pending" : "done", at),
         commits: event.commit ? [...step.commits, event.commit] : step.commits,
         summary: event.summary ?? step.summary,
-        written: [],
-        pendingCommit: undefined,
-        followUp: undefined,
-        problem: undefined,
       };
     case "step.reopened":
-      return { ...stopStep(step, "pending", at), followUp: event.followUp, pendingCommit: undefined };
+      return { ...endPass(step, "pending", at), followUp: event.followUp };
     case "step.skipped":
       return { ...step, status: "skipped", summary: event.reason };
     case "step.failed":
@@ -76,4 +80,18 @@ export function reduceStep(step: StepState, event: StepEvent, at: number): StepS
     case "step.text":
       return step;
   }
+}
+
+/** A pass runs from a prompt to its commit. A step has one, and one more for each follow-up. */
+function endPass(step: StepState, status: StepStatus, at: number): StepState {
+  return {
+    ...stopStep(step, status, at),
+    written: [],
+    answered: false,
+    headline: undefined,
+    pendingCommit: undefined,
+    parkedCommit: undefined,
+    followUp: undefined,
+    problem: undefined,
+  };
 }

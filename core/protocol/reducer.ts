@@ -1,4 +1,4 @@
-import type { RunEvent, RunStarted } from "./events.ts";
+import type { Rewritten, RunEvent, RunStarted } from "./events.ts";
 import { describeEvent } from "./feed.ts";
 import { emptyProof, withoutSteps, withReviews, withRounds, withStepDropped } from "./reduce-proof.ts";
 import { newStep, reduceStep, stopClock, stopStep } from "./reduce-step.ts";
@@ -60,13 +60,17 @@ function apply(state: RunState, event: RunEvent): RunState {
     case "run.ended":
       return { ...ended(state, event.status, event.at), problem: event.problem };
     case "run.rewound":
-      return rewound(state, event);
+      return rewound(rewritten(state, event), event);
+    case "run.rebased":
+      return rewritten(state, event);
     case "run.squashed":
       return { ...state, squashed: event.commit, head: event.commit };
     case "step.dropped":
-      return dropped(state, event);
-    case "step.added":
-      return { ...state, steps: [...state.steps, { ...newStep(event.plan), followUp: event.followUp }] };
+      return dropped(rewritten(state, event), event.step);
+    case "step.added": {
+      const index = event.before ? state.steps.findIndex(({ name }) => name === event.before) : state.steps.length;
+      return { ...state, steps: state.steps.toSpliced(index, 0, { ...newStep(event.plan), followUp: event.followUp }) };
+    }
     case "fix.requested":
       return fixRequested(state, event);
     case "mode.changed":
@@ -91,15 +95,21 @@ function apply(state: RunState, event: RunEvent): RunState {
       const added = Object.fromEntries(event.files.map((file) => [file, event.reason]));
       return { ...state, uncommitted: { ...state.uncommitted, ...added } };
     }
+    case "files.settled":
+      return { ...state, uncommitted: without(state.uncommitted, event.files) };
     default: {
       const steps = state.steps.map((step) => (step.name === event.step ? reduceStep(step, event, event.at) : step));
       if (event.type === "step.usage") return { ...state, steps, usage: addUsage(state.usage, event.usage) };
       if (event.type !== "step.finished" || !event.commit) return { ...state, steps };
-      const committed = new Set(event.commit.files.flatMap(({ path, oldPath }) => [path, oldPath]));
-      const uncommitted = Object.entries(state.uncommitted).filter(([path]) => !committed.has(path));
-      return { ...state, steps, head: event.commit.id, uncommitted: Object.fromEntries(uncommitted) };
+      const committed = event.commit.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
+      return { ...state, steps, head: event.commit.id, uncommitted: without(state.uncommitted, committed) };
     }
   }
+}
+
+function without(uncommitted: RunState["uncommitted"], files: readonly string[]): RunState["uncommitted"] {
+  const gone = new Set(files);
+  return Object.fromEntries(Object.entries(uncommitted).filter(([path]) => !gone.has(path)));
 }
 
 function ended(state: RunState, status: RunStatus, at: number): RunState {
@@ -117,7 +127,7 @@ function ended(state: RunState, status: RunStatus, at: number): RunState {
 function resumed(state: RunState, { owner, plan, mode, title, criteria, at }: EventOf<"run.resumed">): RunState {
   const replanned = (step: StepState): StepState => {
     const planned = plan.steps.find(({ name }) => name === step.name);
-    return { ...step, plan: planned ?? { ...plan.fixer, name: step.name } };
+    return { ...step, plan: planned ?? { ...plan.fixer, name: step.name }, briefed: step.briefed && !criteria };
   };
   return {
     ...state,
@@ -156,15 +166,19 @@ function rewound(state: RunState, event: EventOf<"run.rewound">): RunState {
   });
   const proof = withoutSteps(state.proof, event.steps);
   const status = state.status === "running" ? "running" : "interrupted";
-  return { ...state, steps, proof, status, head: event.head, problem: undefined };
+  return { ...state, steps, proof, status, problem: undefined };
 }
 
-function dropped(state: RunState, event: EventOf<"step.dropped">): RunState {
-  const steps = state.steps.map((step): StepState => {
-    if (step.name === event.step) return { ...step, status: "dropped", commits: [] };
-    return { ...step, commits: step.commits.map((commit) => event.commits[commit.id] ?? commit) };
-  });
-  return { ...state, steps, head: event.head, proof: withStepDropped(state.proof, event.step) };
+function rewritten(state: RunState, { head, commits }: Rewritten): RunState {
+  const steps = state.steps.map((step) => ({ ...step, commits: step.commits.map((old) => commits[old.id] ?? old) }));
+  return { ...state, steps, head };
+}
+
+function dropped(state: RunState, name: string): RunState {
+  const step = state.steps.find((candidate) => candidate.name === name);
+  if (!step) return state;
+  const steps = state.steps.with(state.steps.indexOf(step), { ...step, status: "dropped", commits: [] });
+  return { ...state, steps, proof: withStepDropped(state.proof, step) };
 }
 
 function fixRequested(state: RunState, { step: reviewer, plan, request, recheck }: EventOf<"fix.requested">): RunState {

@@ -91,6 +91,14 @@ export interface StepState {
   commits: StepCommit[];
   /** A commit that was about to land on the branch. */
   pendingCommit?: StepCommit;
+  /** A parallel step's commit, made in its worktree, that waits for its turn to be merged. */
+  parkedCommit?: StepCommit;
+  /** The session has the PRD and the other inputs. */
+  briefed: boolean;
+  /** The agent has answered its latest prompt, so only the commit is left to do. */
+  answered: boolean;
+  /** The headline of the work that is not committed yet. */
+  headline?: string;
   /** What the step is asked next, when it has been reopened. */
   followUp?: string;
   /** How often this step has sent its findings to the implementer. */
