@@ -1,0 +1,67 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document, type Node } from "yaml";
+import { fileMistake, MOST_MISTAKES, type Flaw, type KeyPath, type Mistake } from "./mistakes.ts";
+import type { ConfigData } from "./schema.ts";
+import { meaningSlips, syntaxSlips, type Slip } from "./syntax.ts";
+import { validate } from "./validate.ts";
+
+export interface ParsedConfig {
+  /** What is valid in the file. */
+  data: ConfigData;
+  /** False where the text is no YAML, so that `data` is a guess. */
+  isReadable: boolean;
+  mistakes: Mistake[];
+  locate(flaw: Flaw): Mistake;
+}
+
+const MOST_ALIASES = 200;
+
+export function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed {
+  return parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+}
+
+export function parseConfig(path: string, text: string): ParsedConfig {
+  const lines = new LineCounter();
+  const document = parseYaml(text, lines);
+  const place = ({ start, end, ...rest }: Slip): Mistake => {
+    const { line, col } = lines.linePos(start);
+    return { path, line, column: col, length: end - start, ...rest };
+  };
+  const locate = ({ at, onKey, ...rest }: Flaw): Mistake => {
+    const [start = 0, end = 0] = nodeAt(document, at, onKey)?.range ?? [];
+    const lineEnd = text.indexOf("\n", start);
+    return place({ start, end: lineEnd < 0 ? end : Math.min(end, lineEnd), ...rest });
+  };
+
+  const syntax = syntaxSlips(text, document);
+  const slips = (syntax.length > 0 ? syntax : meaningSlips(document)).slice(0, MOST_MISTAKES).map(place);
+  let raw: unknown;
+  try {
+    raw = document.toJS({ maxAliasCount: MOST_ALIASES });
+  } catch (error) {
+    const cause = `The file's aliases cannot be expanded: ${(error as Error).message}.`;
+    return { data: {}, isReadable: false, mistakes: slips.length > 0 ? slips : [fileMistake(path, cause)], locate };
+  }
+  const { data, flaws } = validate(raw, (at) => {
+    const node = nodeAt(document, at);
+    return isScalar(node) ? (node.source ?? "") : "";
+  });
+  const isReadable = syntax.length === 0;
+  const found = isReadable ? flaws.slice(0, MOST_MISTAKES).map(locate) : [];
+  return { data, isReadable, mistakes: [...slips, ...found], locate };
+}
+
+/** The node at a path, or the last one on the way there. */
+function nodeAt(document: Document, at: KeyPath, onKey = false): Node | undefined {
+  let node: unknown = document.contents;
+  let key: unknown;
+  for (const segment of at) {
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === segment)
+      : undefined;
+    const child: unknown = pair ? (pair.value ?? pair.key) : isSeq(node) ? node.items[Number(segment)] : undefined;
+    if (!child) break;
+    [node, key] = [child, pair?.key];
+  }
+  const chosen = onKey && key ? key : node;
+  return isNode(chosen) ? chosen : undefined;
+}

@@ -1,0 +1,65 @@
+import { isScalar, visit, type Document, type YAMLError } from "yaml";
+import { quoted } from "./mistakes.ts";
+
+/** A mistake that is known by its place in the text. */
+export interface Slip {
+  start: number;
+  end: number;
+  message: string;
+  suggestion?: string;
+}
+
+/** What keeps the text from being read as YAML. */
+export function syntaxSlips(text: string, document: Document.Parsed): Slip[] {
+  const errors = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  const tabs = errors.length > 0 ? [...text.matchAll(/^ *\t[ \t]*(?=[^\s#])/gm)] : [];
+  // The parser's other complaints follow from the tabs.
+  if (tabs.length > 0) return tabs.map((match) => spanning(match, "YAML is indented with spaces, not with a tab."));
+  return errors
+    .filter((error, index) => error.pos[0] !== errors[index - 1]?.pos[0])
+    .map((error) => ({ start: error.pos[0], end: error.pos[1], message: causeOf(error) }));
+}
+
+/** What YAML reads, but not as the writer meant it. */
+export function meaningSlips(document: Document.Parsed): Slip[] {
+  const slips: Slip[] = [];
+  const anchors = new Set<string>();
+  visit(document, {
+    Value(_, { anchor }) {
+      if (anchor) anchors.add(anchor);
+    },
+  });
+  visit(document, {
+    // The parser's own search for repeated keys takes quadratic time.
+    Map(_, map) {
+      const seen = new Set<string>();
+      for (const { key } of map.items) {
+        if (!isScalar(key) || !key.range || typeof key.value === "symbol") continue;
+        const name = String(key.value);
+        if (seen.has(name))
+          slips.push({ start: key.range[0], end: key.range[1], message: `The key ${quoted(name)} is given twice.` });
+        seen.add(name);
+      }
+    },
+    Alias(_, { source, range }) {
+      if (range && !anchors.has(source)) slips.push({ start: range[0], end: range[1], message: STAR });
+    },
+  });
+  return slips;
+}
+
+const STAR = "In YAML, a value that starts with * is an alias. Put it in quotes.";
+
+function causeOf({ code, message }: YAMLError): string {
+  if (code === "MULTIPLE_DOCS") return "A config is one YAML document. Remove this --- line.";
+  if (code === "BAD_ALIAS") return STAR;
+  if (code === "TAG_RESOLVE_FAILED") return "In YAML, a value that starts with ! is a tag. Put it in quotes.";
+  if (code === "BAD_DQ_ESCAPE") return `${message}. Use single quotes around text with backslashes.`;
+  if (code === "BLOCK_AS_IMPLICIT_KEY")
+    return 'This is not valid YAML. Check the indentation, and put a value that holds ": " in quotes.';
+  return `This is not valid YAML: ${message}.`;
+}
+
+function spanning(match: RegExpExecArray, message: string): Slip {
+  return { start: match.index, end: match.index + match[0].length, message };
+}
