@@ -36,7 +36,11 @@ export function parseConfig(path: string, text: string): ParsedConfig {
   const slips = (syntax.length > 0 ? syntax : meaningSlips(document)).slice(0, MOST_MISTAKES).map(place);
   let raw: unknown;
   try {
-    raw = document.toJS({ maxAliasCount: MOST_ALIASES });
+    // zod passes over a key of this name unchecked.
+    raw = document.toJS({
+      maxAliasCount: MOST_ALIASES,
+      reviver: (key, value) => (key === "__proto__" ? undefined : value),
+    });
   } catch (error) {
     const cause = `The file's aliases cannot be expanded: ${(error as Error).message}.`;
     return { data: {}, isReadable: false, mistakes: slips.length > 0 ? slips : [fileMistake(path, cause)], locate };

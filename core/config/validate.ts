@@ -75,6 +75,7 @@ function flawsOf(issue: Issue, data: unknown): Flaw[] {
   if (issue.code === "unrecognized_keys") return issue.keys.slice(0, MOST_MISTAKES).map((key) => unknownKey(at, key));
   const [value, parent, last] = [valueAt(data, at), at.slice(0, -1), at.at(-1)];
   if (value === undefined) {
+    if (valueAt(data, [...parent, "parallel"])) return [];
     const known = keysAt(parent).map(({ name }) => name);
     const required = keysAt(parent).filter((key) => key.required);
     const isMisspelt = Object.keys(valueAt(data, parent) as Container).some(
