@@ -49,7 +49,8 @@ const block = z.preprocess(
       findings: z.array(z.preprocess(tidyKeys, finding)).default([]),
       criteria: z.array(z.preprocess(tidyKeys, criterion)).default([]),
     })
-    .catchall(remark),
+    .catchall(remark)
+    .refine((value) => !("severity" in value || "met" in value), 'expected a list in "findings" or "criteria"'),
 );
 
 export type StatedFinding = z.output<typeof finding>;
@@ -65,7 +66,7 @@ export function readBlock(answer: string): Reading | undefined {
 
   const last = fences.at(-1)?.content ?? "";
   if (/^\s*\{\s*"(findings|criteria)"\s*:/i.test(last)) return readSource(last);
-  return /```archer\s*\{/i.test(answer) ? { fault: "The block's fences must be on lines of their own." } : undefined;
+  return /```archer *\{/i.test(answer) ? { fault: "The block's fences must be on lines of their own." } : undefined;
 }
 
 function readSource(source: string): Reading {

@@ -1,9 +1,14 @@
 import type { Token } from "markdown-it";
 import { blocksOf } from "./markdown.ts";
 
-const CRITERIA_TITLE =
-  /\b(acceptance (criteri(a|on)|tests?|checklist|scenarios)|(success|exit|completion) criteria|definition of done|done when)\b|^\W*(\d\W*)*(acceptance|criteria|acs?|dod)\W*$/i;
-const EXCLUDED_TITLE = /^\W*(\d\W*)*(out[ -]of[ -]scope|not in scope|non-?goals|open questions|future work)\b/i;
+const PHRASE =
+  "acceptance (criteri(a|on)|tests?|checklist|scenarios)|(success|exit|completion) criteria|definition of done|done when";
+/** The phrase opens or closes the title. In its middle, it is only mentioned. */
+const CRITERIA_TITLE = new RegExp(
+  String.raw`^[\W\d]*((${PHRASE})\b|(acceptance|criteria|acs?|dod)\W*$)|\b(${PHRASE})( \(.*\))?\W*$`,
+  "i",
+);
+const EXCLUDED_TITLE = /^[\W\d]*(out[ -]of[ -]scope|not in scope|non-?goals|open questions|future work)\b/i;
 const CHECKBOX = /^\[[ xX]?\](\s+|$)/;
 const OWN_NUMBER = /^(\*\*)?AC[- ]?\d+(\*\*)?[:.)]?(\*\*)?\s+([-–—]\s+)?/i;
 /** A line that serves as a heading without being one: all bold, ending in a colon, or the bare words. */

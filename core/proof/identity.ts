@@ -24,7 +24,7 @@ export function identify(
     (entry, known) => hasSameTitle(entry, known) && entry.file === known.file && entry.line === known.line,
     (entry, known) => isNamed(entry, known) && (entry.title === undefined || isRewording(entry, known)),
     (entry, known) => isOwnName(entry, known) && mayBeSameFile(entry, known) && overlap(entry, known) > 0.7,
-    (entry, known) => hasSameTitle(entry, known) && mayBeSameFile(entry, known),
+    (entry, known) => hasSameTitle(entry, known) && (mayBeSameFile(entry, known) || isNamed(entry, known)),
   ];
   for (const rule of rules) {
     for (const entry of stated.filter((candidate) => !earlier.has(candidate))) {

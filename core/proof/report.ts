@@ -1,3 +1,4 @@
+import type { Token } from "markdown-it";
 import { oneLine } from "../protocol/index.ts";
 import { blocksOf, isArcherBlock } from "./markdown.ts";
 
@@ -25,7 +26,7 @@ export function embedded(report: string, level: number): string {
     } else if (token.type === "heading_open" && token.markup.startsWith("#")) {
       const depth = Math.min(6, level + Math.max(1, token.markup.length - 1));
       lines[from] = lines[from]?.replace(token.markup, "#".repeat(depth));
-    } else if (token.type === "fence" && token.level === 0 && token.content.split("\n").length > to - from - 1) {
+    } else if (token.type === "fence" && token.level === 0 && !isClosed(token, lines[to - 1])) {
       // A fence that was left open would swallow the rest of the document.
       lines.push(token.markup);
     }
@@ -34,4 +35,8 @@ export function embedded(report: string, level: number): string {
     .filter((line) => line !== undefined)
     .join("\n")
     .trim();
+}
+
+function isClosed({ markup, map }: Token, lastLine = ""): boolean {
+  return map![1] - map![0] > 1 && lastLine.trim().startsWith(markup);
 }
