@@ -1,9 +1,9 @@
-import { compositeTuiLine } from "@earendil-works/pi-tui";
+import { compositeTuiLine, stripTerminalSequences } from "@earendil-works/pi-tui";
 import { hints, type Binding } from "./keys.ts";
 import { lines, rows, type Widget } from "./layout.ts";
 import { pane, PANE_FRAME } from "./pane.ts";
 import { Scroller } from "./scroller.ts";
-import type { Ink } from "./theme.ts";
+import { theme, type Ink } from "./theme.ts";
 
 /** Keys typed this soon after a dialog came up by itself were meant for what was there before. */
 const GUARD_MS = 500;
@@ -13,11 +13,15 @@ export interface DialogSpec {
   title: string;
   note?(): string;
   ink?: Ink;
+  /** The most that it takes, in cells. */
+  width?: number;
   /** Styled lines. They scroll where the screen is too small for them. */
   body(width: number): readonly string[];
   /** Lines that stay in sight under the body. */
   field?(width: number): readonly string[];
   keys: Binding[];
+  /** Keys of the screen that work under the dialog, and under its guard too. */
+  screenKeys?: Binding[];
   /** Gets what no binding takes. */
   type?(data: string): void;
   /** For a dialog that the user did not ask for: it takes no key until the keyboard has been still for a moment. */
@@ -48,17 +52,19 @@ export class Dialog {
     return [
       ...this.spec.keys,
       ...this.#scroller.pageKeys(),
-      { keys: ["up"], run: () => this.#scroller.scroll(-1) },
-      { keys: ["down"], run: () => this.#scroller.scroll(1) },
+      { keys: ["up", ...(this.spec.type ? [] : (["k"] as const))], run: () => this.#scroller.scroll(-1) },
+      { keys: ["down", ...(this.spec.type ? [] : (["j"] as const))], run: () => this.#scroller.scroll(1) },
     ];
   }
 
-  /** Its cells have the terminal's own background, which masks what lies under them. */
+  /** Its cells have the terminal's own background, which masks what lies under them. The first and last lines stay. */
   over(background: Widget): Widget {
     return (area) => {
       const { spec } = this;
-      const frame = background({ ...area, targets: [] });
-      const width = Math.max(1, Math.min(WIDTH, area.width - 6));
+      const dimmed = (line: string, row: number): string =>
+        row === 0 || row === area.height - 1 ? line : theme.muted(stripTerminalSequences(line));
+      const frame = background({ ...area, targets: [] }).map(dimmed);
+      const width = Math.max(1, Math.min(spec.width ?? WIDTH, area.width - 6));
       const inner = Math.max(1, width - PANE_FRAME.width);
       const [body, field] = [spec.body(inner), spec.field?.(inner) ?? []];
       const below = [...(body.length > 0 && field.length > 0 ? [""] : []), ...field, ""];

@@ -11,8 +11,6 @@ export interface Binding {
   hint?: string;
   /** In the help only. */
   minor?: boolean;
-  /** Works in a dialog that still guards against stray keys. */
-  unguarded?: boolean;
   /** A failure is shown in a dialog. */
   run(): unknown;
 }

@@ -48,6 +48,11 @@ export function columns(...parts: Part[]): Widget {
   };
 }
 
+/** Leaves a cell free on either side, which lines text up with the panes' borders. */
+export function inset(widget: Widget): Widget {
+  return columns([1, lines([])], [{ share: 1 }, widget], [1, lines([])]);
+}
+
 export function clickable(click: (row: number) => unknown, widget: Widget): Widget {
   return (area) => {
     area.targets.push({ ...area, click });

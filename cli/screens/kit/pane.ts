@@ -32,16 +32,19 @@ export function pane({ title = "", tabs, note = "", foot, ink = "border" }: Pane
     const body = content({ ...area, x: area.x + 2, y: area.y + 1, width, height });
     const side = border("│");
     return [
-      border("╭─") + edge(heading, theme.muted(note), width, border) + border("─╮"),
+      border("╭─") + edge(heading, note, width, border) + border("─╮"),
       ...body.map((line) => `${side} ${line} ${side}`),
-      border("╰─") + edge("", theme.muted(foot?.() ?? ""), width, border) + border("─╯"),
+      border("╰─") + edge("", foot?.() ?? "", width, border) + border("─╯"),
     ];
   };
 }
 
+/** Of facts on the right that are joined by dots, the last give way. */
 function edge(left: string, right: string, width: number, border: Style): string {
   const start = left && width > 2 ? ` ${truncateToWidth(left, width - 2, "…")} ` : "";
   const room = width - visibleWidth(start);
-  const end = right && visibleWidth(right) + 2 <= room ? ` ${right} ` : "";
+  const kept = right.split(" · ");
+  while (kept.length > 0 && visibleWidth(kept.join(" · ")) + 2 > room) kept.pop();
+  const end = kept[0] ? ` ${theme.muted(kept.join(" · "))} ` : "";
   return start + border("─".repeat(room - visibleWidth(end))) + end;
 }

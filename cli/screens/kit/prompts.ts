@@ -2,6 +2,7 @@ import { fuzzyFilter, Input, type KeyId } from "@earendil-works/pi-tui";
 import { oneLine, type Problem } from "../../../core/protocol/index.ts";
 import type { DialogSpec } from "./dialog.ts";
 import { keyName, type Binding } from "./keys.ts";
+import { List } from "./list.ts";
 import { clean, fit, widest, wrap } from "./text.ts";
 import { theme, type Ink } from "./theme.ts";
 
@@ -51,6 +52,27 @@ export function confirmation(message: Message, action: string): Prompt<boolean> 
   return (answer) => choice({ ink: "warning", ...message }, { y: action, n: "no" })((key) => answer(key === "y"));
 }
 
+/** Gives one of the items, each of which is shown as a styled line. */
+export function pick<Item>(
+  title: string,
+  items: readonly Item[],
+  row: (item: Item) => string,
+): Prompt<Item | undefined> {
+  const list = new List();
+  const height = Math.min(SUGGESTIONS, items.length);
+  return (answer) => ({
+    title,
+    note: () => `${list.index + 1} of ${items.length}`,
+    body: () => [],
+    field: (width) => list.draw(items, { row })({ x: 0, y: 0, width, height, targets: [] }),
+    keys: [
+      ...list.keys(items.length),
+      { keys: ["enter"], label: "accept", run: () => answer(list.selected(items)) },
+      cancelKey(() => answer(undefined)),
+    ],
+  });
+}
+
 export interface TextOptions extends Message {
   value?: string;
   placeholder?: string;
@@ -70,7 +92,7 @@ export function textPrompt(options: TextOptions): Prompt<string | undefined> {
     input.setValue(oneLine(options.value ?? "", Infinity));
     let [filter, picked, fault] = ["", -1, ""];
     const matches = (): string[] => fuzzyFilter([...(options.suggestions?.() ?? [])], filter, (text) => text);
-    const pick = (by: number): number => (picked = Math.max(-1, Math.min(picked + by, matches().length - 1)));
+    const move = (by: number): number => (picked = Math.max(-1, Math.min(picked + by, matches().length - 1)));
     const edited = (): unknown => ([filter, picked, fault] = [input.getValue().trim(), -1, ""]);
     const complete = (): void => {
       input.setValue(oneLine(matches()[Math.max(0, picked)] ?? input.getValue(), Infinity));
@@ -82,8 +104,8 @@ export function textPrompt(options: TextOptions): Prompt<string | undefined> {
       if (!fault) answer(text);
     };
     const suggestionKeys: Binding[] = [
-      { keys: ["down"], hint: "↑↓", label: "pick", run: () => pick(1) },
-      { keys: ["up"], run: () => pick(-1) },
+      { keys: ["down"], hint: "↑↓", label: "pick", run: () => move(1) },
+      { keys: ["up"], run: () => move(-1) },
       { keys: ["tab"], label: "complete", run: complete },
     ];
     return {

@@ -2,13 +2,15 @@ import type { Component, TuiMouseEvent, TuiMouseEventResult } from "@earendil-wo
 import { problemOf } from "../../../core/protocol/index.ts";
 import { Dialog } from "./dialog.ts";
 import { findBinding, hints, type Binding } from "./keys.ts";
-import { columns, lines, rows, type MouseTarget, type Rect, type Widget } from "./layout.ts";
+import { clickable, inset, lines, rows, type MouseTarget, type Rect, type Widget } from "./layout.ts";
 import { help, problemNotice, type Prompt } from "./prompts.ts";
 import { FullScreen } from "./terminal.ts";
 import { clean } from "./text.ts";
 import { theme, type Ink } from "./theme.ts";
 
 const FLASH_MS = 4000;
+
+export type Env = Readonly<Record<string, string | undefined>>;
 
 /** What a screen shows. It is asked for every frame, and there is a frame after every key and click. */
 export interface View {
@@ -17,6 +19,8 @@ export interface View {
   keys(): Binding[];
   /** A dialog that follows from the view's state. It is the same object for as long as it is the same question. */
   dialog?(): Dialog | undefined;
+  /** For a click on the last line, beside the hints. */
+  clickFooter?(): unknown;
 }
 
 /** A full-screen session on this process's terminal. */
@@ -28,8 +32,11 @@ export class Screen {
   #targets: MouseTarget[] = [];
   #flash?: { text: string; ink: Ink; timer: NodeJS.Timeout };
   #onClose?: () => void;
+  #loan?: Promise<unknown>;
+  #work?: Promise<unknown>;
+  readonly #notes: string[] = [];
 
-  constructor(env: Readonly<Record<string, string | undefined>>) {
+  constructor(env: Env) {
     const root: Component = {
       capturesViewportInput: true,
       render: (width) => this.#render(width),
@@ -47,7 +54,19 @@ export class Screen {
       this.#onClose = resolve;
       this.#terminal.take();
     });
+    await Promise.allSettled([this.#loan, this.#work]);
     await this.#terminal.release();
+    for (const note of this.#notes) console.log(clean(note));
+  }
+
+  replace(view: View): void {
+    this.#view &&= view;
+    this.redraw();
+  }
+
+  /** For what the user still needs after the screen has gone: it is printed then. */
+  leaveBehind(note: string): void {
+    this.#notes.push(note);
   }
 
   close(): void {
@@ -55,14 +74,27 @@ export class Screen {
     this.#onClose?.();
   }
 
-  /** Lends the terminal to `work`, and comes back afterwards. */
-  async suspend<Result>(work: () => Promise<Result>): Promise<Result> {
-    await this.#terminal.release();
+  /** Lends the terminal to `work`, after any earlier borrower, and comes back afterwards. */
+  suspend<Result>(work: () => Promise<Result>): Promise<Result> {
+    const loan = Promise.allSettled([this.#loan])
+      .then(() => this.#terminal.release())
+      .then(work)
+      .finally(() => {
+        this.#shownDialog = undefined;
+        if (this.#view && this.#loan === loan) this.#terminal.take();
+      });
+    this.#loan = loan;
+    return loan;
+  }
+
+  /** Takes no key or click until `work` is done, so that nothing is started twice or left half done. */
+  async whileBusy<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
+    this.flash(label, "muted");
     try {
-      return await work();
+      return await (this.#work = work());
     } finally {
-      this.#shownDialog = undefined;
-      if (this.#view) this.#terminal.take();
+      this.#work = undefined;
+      this.#endFlash();
     }
   }
 
@@ -92,6 +124,7 @@ export class Screen {
     this.#endFlash();
     this.#flash = { text: clean(text).replaceAll("\n", " "), ink, timer: setTimeout(() => this.#endFlash(), FLASH_MS) };
     this.#flash.timer.unref();
+    this.redraw();
   }
 
   /** Does something that the user asked for, and shows why where it fails. */
@@ -125,21 +158,22 @@ export class Screen {
     const [view, dialog, height] = [this.#view, this.#dialog(), this.#terminal.rows];
     this.#targets = [];
     if (!view) return [];
-    const keys = dialog ? [] : this.#keys(view);
+    const keys = dialog ? (dialog.spec.screenKeys ?? []) : this.#keys(view);
     const footer = this.#flash ? lines([theme[this.#flash.ink](this.#flash.text)]) : hints(keys);
     const frame = rows(
       [{ share: 1 }, view.draw({ width, height: height - 1 })],
-      [1, columns([1, lines([])], [{ share: 1 }, footer])],
+      [1, clickable(() => view.clickFooter?.(), inset(footer))],
     );
     return (dialog ? dialog.over(frame) : frame)({ x: 0, y: 0, width, height, targets: this.#targets });
   }
 
   #press(data: string): void {
-    if (!this.#view) return;
+    if (!this.#view || this.#work) return;
     this.#endFlash();
     const dialog = this.#dialog();
-    const binding = findBinding(dialog ? dialog.keys() : this.#keys(this.#view), data);
-    if (dialog?.isGuarding && !binding?.unguarded) dialog.guard(() => this.redraw());
+    const screenKey = findBinding(dialog ? (dialog.spec.screenKeys ?? []) : this.#keys(this.#view), data);
+    const binding = screenKey ?? findBinding(dialog?.keys() ?? [], data);
+    if (dialog?.isGuarding && !screenKey) dialog.guard(() => this.redraw());
     else if (binding) this.attempt(() => binding.run());
     else dialog?.spec.type?.(data);
   }
@@ -149,7 +183,7 @@ export class Screen {
     const under = this.#targets.filter((at) => x >= at.x && x < at.x + at.width && y >= at.y && y < at.y + at.height);
     if (type === "wheel") under.findLast((target) => target.wheel)?.wheel?.(wheelDelta);
     const clicked = type === "click" && button === "left" ? under.findLast((target) => target.click) : undefined;
-    if (clicked) this.attempt(() => clicked.click?.(y - clicked.y));
+    if (clicked && !this.#work) this.attempt(() => clicked.click?.(y - clicked.y));
     return clicked || type === "wheel" ? { handled: true } : undefined;
   }
 }

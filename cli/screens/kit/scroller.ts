@@ -7,6 +7,9 @@ export class Scroller {
   #height = 1;
   #length = 0;
 
+  /** With `follows`, a text that is scrolled to its end stays there as it grows. */
+  constructor(private readonly follows = false) {}
+
   scroll(by: number): void {
     this.#top = Math.max(0, Math.min(this.#top + by, this.#length - this.#height));
   }
@@ -15,11 +18,14 @@ export class Scroller {
     this.#top = 0;
   }
 
+  get isAtEnd(): boolean {
+    return this.#top + this.#height >= this.#length;
+  }
+
   /** Which lines are on show, where not all of them are. */
   get position(): string {
     if (this.#length <= this.#height) return "";
-    const end = this.#top + this.#height;
-    return `${this.#top + 1}–${end} of ${this.#length}${end < this.#length ? " ↓" : ""}`;
+    return `${this.#top + 1}–${this.#top + this.#height} of ${this.#length}${this.isAtEnd ? "" : " ↓"}`;
   }
 
   pageKeys(): Binding[] {
@@ -33,8 +39,9 @@ export class Scroller {
   draw(content: (width: number) => readonly string[]): Widget {
     return (area) => {
       const all = content(area.width);
+      const keepsToEnd = this.follows && this.isAtEnd;
       [this.#length, this.#height] = [all.length, area.height];
-      this.scroll(0);
+      this.scroll(keepsToEnd ? Infinity : 0);
       area.targets.push({ ...area, wheel: (by) => this.scroll(by) });
       return lines(all.slice(this.#top, this.#top + area.height))(area);
     };
