@@ -17,7 +17,16 @@ const cli = {
   },
 };
 
-const watchdog = { ...node, entryPoints: { watchdog: "core/system/process-watchdog.ts" }, format: "esm" };
+// Programs that run outside Archer's process. OpenCode 2.x takes a plugin only as a folder.
+const helpers = {
+  ...node,
+  entryPoints: {
+    watchdog: "core/system/process-watchdog.ts",
+    "opencode-1/index": "core/opencode/plugin/v1.ts",
+    "opencode-2/index": "core/opencode/plugin/v2.ts",
+  },
+  format: "esm",
+};
 
 await rm("dist", { recursive: true, force: true });
-await Promise.all([watchdog, cli].map((options) => build(options)));
+await Promise.all([helpers, cli].map((options) => build(options)));

@@ -6,6 +6,8 @@ export interface Tree {
   marker: string;
   /** The first process, which leads its own group. It must be left out once it has ended, as its id is then free. */
   root?: number;
+  /** Narrows it to the processes that also have one of these `NAME=value` in their environment. */
+  part?: string[];
 }
 
 const POLITE_MS = 2000;
@@ -23,7 +25,7 @@ export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
   for (let pause = 2; performance.now() - start < graceMs + FORCED_MS; pause = Math.min(pause * 2, 50)) {
     const isForced = performance.now() - start >= graceMs;
     const isFirstRound = pause === 2;
-    members = membersOf(tree.marker, members);
+    members = membersOf(tree, members);
     if (members.size === 0) return;
     if (isForced || isFirstRound) for (const pid of members) signal(pid, isForced ? "SIGKILL" : "SIGTERM");
     await sleep(pause);
@@ -31,9 +33,10 @@ export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
 }
 
 /** `known` are the members of a moment ago: one that has lost its parent since is still a member. */
-function membersOf(marker: string, known: ReadonlySet<number>): Set<number> {
-  const processes = listProcesses(`${marker}=`).filter(({ pid }) => pid !== process.pid);
-  const seeds = processes.filter(({ pid, isMarked }) => isMarked || known.has(pid));
+function membersOf({ marker, part = [""] }: Tree, known: ReadonlySet<number>): Set<number> {
+  const processes = listProcesses().filter(({ pid }) => pid !== process.pid);
+  const isMarked = (text: string): boolean => text.includes(`${marker}=`) && part.some((mark) => text.includes(mark));
+  const seeds = processes.filter(({ pid, environment }) => isMarked(environment) || known.has(pid));
   const members = new Set(seeds.map(({ pid }) => pid));
   // A set's iterator also visits what is added on the way.
   for (const member of members) {

@@ -5,25 +5,25 @@ export interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
-  /** Whether the text that was looked for is in its environment. */
-  isMarked: boolean;
+  /** A text that holds each variable as `NAME=value`. */
+  environment: string;
 }
 
 /** The live processes of Linux or macOS, without zombies. */
-export function listProcesses(marker: string): ProcessEntry[] {
+export function listProcesses(): ProcessEntry[] {
   if (process.platform === "linux") {
     return readdirSync("/proc").flatMap((name) => {
       const fields = /^\d+$/.test(name) ? statOf(Number(name)) : undefined;
       if (!fields) return [];
-      const isMarked = readProc(`${name}/environ`).includes(marker);
-      return [{ pid: Number(name), parent: Number(fields[1]), group: Number(fields[2]), isMarked }];
+      const environment = readProc(`${name}/environ`);
+      return [{ pid: Number(name), parent: Number(fields[1]), group: Number(fields[2]), environment }];
     });
   }
   const lines = outputOf("/bin/ps", ["-axEww", "-o", "stat=,pid=,ppid=,pgid=,command="]).split("\n");
   return lines.flatMap((line) => {
     const [, pid, parent, group] = /^\s*[^Z\s]\S*\s+(\d+)\s+(\d+)\s+(\d+)/.exec(line) ?? [];
     if (!pid) return [];
-    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), isMarked: line.includes(marker) }];
+    return [{ pid: Number(pid), parent: Number(parent), group: Number(group), environment: line }];
   });
 }
 

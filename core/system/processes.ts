@@ -11,7 +11,9 @@ export { currentOwner, isAlive } from "./process-owner.ts";
 export interface ProcessTree<Given extends Options = Options> {
   subprocess: ResultPromise<Given & { reject: false }>;
   /** Asks the processes to end, and kills those that are still there after `graceMs`. */
-  end(graceMs?: number): Promise<void>;
+  end: (graceMs?: number) => Promise<void>;
+  /** Ends only those with one of these `NAME=value` in their environment, and their descendants. Not on Windows. */
+  endPart: (variables: string[], graceMs?: number) => Promise<void>;
 }
 
 const IS_WINDOWS = process.platform === "win32";
@@ -32,7 +34,11 @@ export function spawnTree<Given extends Options & { env: Env }>(
   const subprocess = execa(file, args, settings as Options);
   tree.setRoot(subprocess.pid);
   subprocess.once("exit", () => tree.setRoot(undefined));
-  return { subprocess: subprocess as unknown as ProcessTree<Given>["subprocess"], end: tree.end };
+  return {
+    subprocess: subprocess as unknown as ProcessTree<Given>["subprocess"],
+    end: tree.end,
+    endPart: (part, graceMs) => endTree({ marker: tree.marker, part }, graceMs),
+  };
 }
 
 /** For a tree that someone else spawns, such as a VS Code terminal: `env` goes into its environment. */

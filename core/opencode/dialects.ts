@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { SessionRef } from "../protocol/index.ts";
+import type { Env } from "../system/home.ts";
+import { AGENTS } from "./agents.ts";
+import { readProjectSettings } from "./config-files.ts";
+import type { Access, Driver, Endpoint, Settings } from "./driver.ts";
+import { BASE_PROMPT } from "./plugin/messages.ts";
+
+/** How one major version is started and attached to. */
+export interface Dialect {
+  serveArgs: string[];
+  /** Archer's part of OpenCode's configuration. */
+  config: Settings;
+  variables: Record<string, string>;
+  passwordVariable: string;
+  interfaceArgs(url: string, session: SessionRef): string[];
+  /** The repository's settings, where the server does not read them itself. */
+  projectSettings(directory: string, env: Env): Promise<Settings>;
+  /** Its client is loaded while the server starts. */
+  loadDriver(): Promise<(endpoint: Endpoint) => Driver>;
+}
+
+const V1_PERMISSIONS: Record<Access, Settings> = {
+  write: { question: "deny", plan_enter: "deny", plan_exit: "deny" },
+  read: { "*": "deny", read: "allow", glob: "allow", grep: "allow", todowrite: "allow", external_directory: "allow" },
+  none: { "*": "deny" },
+  user: { bash: "ask", question: "allow" },
+};
+
+function agents(settingsOf: (access: Access) => Settings): Settings {
+  const entries = Object.entries(AGENTS) as [Access, string][];
+  return Object.fromEntries(entries.map(([access, name]) => [name, { mode: "primary", ...settingsOf(access) }]));
+}
+
+const V1: Dialect = {
+  serveArgs: [],
+  config: {
+    snapshot: false,
+    lsp: false,
+    formatter: false,
+    share: "disabled",
+    plugin: [pathToFileURL(join(DIST_DIR, "opencode-1", "index.js")).href],
+    experimental: { continue_loop_on_deny: true },
+    agent: agents((access) => ({
+      prompt: access === "user" ? undefined : BASE_PROMPT,
+      permission: V1_PERMISSIONS[access],
+    })),
+  },
+  variables: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1" },
+  passwordVariable: "OPENCODE_SERVER_PASSWORD",
+  interfaceArgs: (url, { id, directory }) => ["attach", url, "--dir", directory, "--session", id],
+  projectSettings: readProjectSettings,
+  loadDriver: async () => (await import("./v1/driver.ts")).createDriver,
+};
+
+const V2: Dialect = {
+  serveArgs: ["--stdio"],
+  config: {
+    snapshots: false,
+    lsp: false,
+    formatter: false,
+    plugins: [join(DIST_DIR, "opencode-2")],
+    experimental: { todo: true },
+    agents: agents((access) => ({ system: access === "user" ? undefined : BASE_PROMPT })),
+  },
+  // Without a watcher, a config file that the agent writes does not take effect in mid-run.
+  variables: { OPENCODE_DISABLE_FILEWATCHER: "1" },
+  passwordVariable: "OPENCODE_PASSWORD",
+  interfaceArgs: (url, { id }) => ["--server", url, "--session", id],
+  projectSettings: () => Promise.resolve({}),
+  loadDriver: async () => (await import("./v2/driver.ts")).createDriver,
+};
+
+export function dialectOf(version: string): Dialect {
+  return version.startsWith("1.") ? V1 : V2;
+}

@@ -1,0 +1,92 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { readFile, realpath, stat } from "node:fs/promises";
+import { delimiter, join, resolve } from "node:path";
+import { ArcherError, oneLine } from "../protocol/index.ts";
+import { userHome, type Env } from "../system/home.ts";
+import { spawnTree } from "../system/processes.ts";
+import { cachePath, writeCacheFile } from "./cache.ts";
+import { expandHome } from "./config-files.ts";
+import type { Installation } from "./port.ts";
+
+const INSTALL = "Install it with `npm install -g @opencode/cli`, or name its program in ARCHER_OPENCODE.";
+const VERSIONS_FILE = "opencode-versions.json";
+const VERSION_TIMEOUT_MS = 10_000;
+/** Anything smaller is a launcher, which stays the same when what it launches is upgraded. */
+const SMALLEST_BINARY = 1_000_000;
+
+export async function findInstallation(env: Env, given: string | undefined): Promise<Installation> {
+  const path = locate(env, given || env.ARCHER_OPENCODE);
+  const real = await realpath(path);
+  const version = (await packagedVersion(real)) ?? (await rememberedVersion(path, real, env));
+  if (/^[12]\./.test(version)) return { path, version };
+  throw new ArcherError("no-opencode", `${path} is OpenCode ${version}, and Archer knows only 1.x and 2.x.`, {
+    cure: "Upgrade Archer, or install OpenCode 2.x with `npm install -g @opencode/cli@2`.",
+  });
+}
+
+function locate(env: Env, given: string | undefined): string {
+  const name = expandHome(given || "opencode", env);
+  const onPath = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
+  const folders = /[/\\]/.test(name) ? ["."] : given ? onPath : [...onPath, ...usualFolders(env)];
+  const endings = process.platform === "win32" && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
+  const path = folders.flatMap((folder) => endings.map((ending) => resolve(folder, name + ending))).find(isProgram);
+  if (path) return path;
+  if (!given) throw new ArcherError("no-opencode", "OpenCode is not installed, or not on PATH.", { cure: INSTALL });
+  throw new ArcherError("no-opencode", `OpenCode was to be ${given}, which is no program that can be run.`, {
+    cure: "Correct ARCHER_OPENCODE or the editor's setting, or remove it to use the OpenCode on PATH.",
+  });
+}
+
+/** An editor that was started from the desktop has a shorter PATH than a shell. */
+function usualFolders(env: Env): string[] {
+  const inHome = [".opencode/bin", ".local/bin", "bin", ".bun/bin", ".volta/bin", ".npm-global/bin", "scoop/shims"];
+  const shared = env.APPDATA ? [join(env.APPDATA, "npm")] : ["/opt/homebrew/bin", "/usr/local/bin"];
+  return [...inHome.map((folder) => join(userHome(env), folder)), ...shared];
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Asking takes 1.x half a second, and an installation from npm says it in its manifest. */
+async function packagedVersion(binary: string): Promise<string | undefined> {
+  const { name = "", version } = await readStrings(join(binary, "../../package.json"));
+  return /^(opencode-(ai|linux|darwin|windows)|@opencode\/cli)\b/.test(name) ? version : undefined;
+}
+
+async function rememberedVersion(path: string, binary: string, env: Env): Promise<string> {
+  const { size, mtimeMs } = await stat(binary);
+  if (size < SMALLEST_BINARY && !binary.endsWith(".cmd")) return askVersion(path, env);
+  const key = `${binary} ${size} ${mtimeMs}`;
+  const known = await readStrings(cachePath(VERSIONS_FILE, env));
+  if (known[key]) return known[key];
+  const version = await askVersion(path, env);
+  await writeCacheFile(VERSIONS_FILE, { ...known, [key]: version }, env).catch(() => {});
+  return version;
+}
+
+async function askVersion(path: string, env: Env): Promise<string> {
+  const tree = spawnTree(path, ["--version"], { env, stdin: "ignore" } as const);
+  const timer = setTimeout(() => void tree.end(0), VERSION_TIMEOUT_MS);
+  const { stdout, stderr } = await tree.subprocess;
+  clearTimeout(timer);
+  await tree.end(0);
+  const version = /^(?:opencode )?v?(\d+\.\d+\.\d\S*)\s*$/im.exec(stdout)?.[1];
+  if (version) return version;
+  const said = oneLine(stdout || stderr) || "nothing";
+  throw new ArcherError("no-opencode", `${path} is no OpenCode that Archer knows: \`--version\` gave ${said}`, {
+    cure: INSTALL,
+  });
+}
+
+/** Both files are only a shortcut, so one that cannot be read counts as empty. */
+function readStrings(path: string): Promise<Record<string, string | undefined>> {
+  return readFile(path, "utf8")
+    .then((text) => ({ ...JSON.parse(text) }))
+    .catch(() => ({}));
+}

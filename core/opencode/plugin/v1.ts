@@ -1,0 +1,53 @@
+// Runs inside OpenCode 1.x.
+import { mergeSettings } from "../settings.ts";
+import { askArcher, restoreEnv } from "./ask-archer.ts";
+import { BASE_PROMPT, SESSION_VARIABLE, type ToolInput } from "./messages.ts";
+
+/** OpenCode's own are 10 kB of every request, and tell the agent how to commit and open pull requests. */
+const DESCRIPTIONS: Record<string, string> = {
+  bash: "Runs a shell command, without a terminal or input, in the repository or in `workdir`. Use `workdir` in place of `cd`. The default timeout is two minutes. Long output is cut and saved to a file that the result names. What you leave running is ended with your answer.",
+  todowrite:
+    "Replaces your to-do list, which the user sees. Use it for work of three or more steps. Keep one item in_progress, and mark each one completed as soon as it is.",
+};
+
+async function server({ directory }: { directory: string }): Promise<object> {
+  const { settings, shellEnv } = await askArcher("hello", { directory });
+  return {
+    config(config: Record<string, unknown>) {
+      Object.assign(config, mergeSettings(config, settings));
+    },
+    async "tool.execute.before"(
+      call: { tool: string; sessionID: string; callID: string },
+      { args }: { args: ToolInput },
+    ) {
+      const question = { directory, session: call.sessionID, call: call.callID, tool: call.tool, input: args };
+      Object.assign(args, await askArcher("tool", question));
+    },
+    "shell.env"({ sessionID }: { sessionID?: string }, { env }: { env: Record<string, string | undefined> }) {
+      restoreEnv(env, { ...shellEnv, [SESSION_VARIABLE]: sessionID ?? null });
+    },
+    "tool.definition"({ toolID }: { toolID: string }, tool: { description: string }) {
+      tool.description = DESCRIPTIONS[toolID] ?? tool.description;
+    },
+    async "experimental.chat.system.transform"(
+      { sessionID }: { sessionID?: string },
+      { system }: { system: string[] },
+    ) {
+      if (!sessionID) return;
+      const { role, isBare } = await askArcher("request", { directory, session: sessionID });
+      // A request that only compacts the conversation has another prompt.
+      if (!role || !system[0]?.startsWith(BASE_PROMPT)) return;
+      system[0] = isBare ? role : `${BASE_PROMPT}\n\n${role}\n${system[0].slice(BASE_PROMPT.length)}`;
+    },
+    async "chat.params"(chat: { sessionID: string; model: Model }, params: { temperature?: number }) {
+      const { temperature } = await askArcher("request", { directory, session: chat.sessionID });
+      if (temperature !== undefined && chat.model.capabilities.temperature) params.temperature = temperature;
+    },
+  };
+}
+
+interface Model {
+  capabilities: { temperature: boolean };
+}
+
+export default { id: "archer", server };

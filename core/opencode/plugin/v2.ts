@@ -1,0 +1,51 @@
+// Runs inside OpenCode 2.x.
+import { join } from "node:path";
+import { askArcher, restoreEnv } from "./ask-archer.ts";
+import type { ToolInput } from "./messages.ts";
+
+interface Hooks<Name, Event> {
+  hook(name: Name, listener: (event: Event) => unknown): Promise<unknown>;
+}
+
+interface Context {
+  location: { directory: string };
+  tool: Hooks<"execute.before", { sessionID: string; id: string; tool: string; input: ToolInput }>;
+  shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
+  session: Hooks<"context", { sessionID: string; system: SystemPart[]; options: { temperature?: number } }>;
+}
+
+interface SystemPart {
+  type: "text";
+  text: string;
+  metadata?: { experimental?: { instructions?: { text: string }[] } };
+}
+
+async function setup({ location: { directory }, tool, shell, session }: Context): Promise<void> {
+  await tool.hook("execute.before", async (event) => {
+    const question = { directory, session: event.sessionID, call: event.id, tool: event.tool, input: event.input };
+    event.input = { ...event.input, ...(await askArcher("tool", question)) };
+  });
+  await session.hook("context", async ({ sessionID, system, options }) => {
+    const { role, isBare, temperature } = await askArcher("request", { directory, session: sessionID });
+    if (temperature !== undefined) options.temperature = temperature;
+    if (!role) return;
+    const [base, ...rest] = system.map((part) => ({ ...part, text: pruned(part, directory) }));
+    const own: SystemPart = { type: "text", text: role };
+    system.splice(0, system.length, ...(isBare ? [own] : [base!, own, ...rest.filter(({ text }) => text)]));
+  });
+  const { shellEnv } = await askArcher("hello", { directory });
+  await shell.hook("create.before", ({ env }) => restoreEnv(env, shellEnv));
+}
+
+/** Without the repository's AGENTS.md, which Archer attaches, and without advice that does not hold under Archer. */
+function pruned({ text, metadata }: SystemPart, directory: string): string {
+  const sections = metadata?.experimental?.instructions ?? [];
+  const attached = sections
+    .flatMap((section) => section.text.split(/^(?=Instructions from: )/m))
+    .find((file) => file.startsWith(`Instructions from: ${join(directory, "AGENTS.md")}\n`));
+  return text
+    .replace(attached ?? "", "")
+    .replace(/^.*(approved for external access|tools\.opencode\.session_move).*\n?/gm, "");
+}
+
+export default { id: "archer", setup };

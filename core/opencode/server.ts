@@ -1,0 +1,75 @@
+import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
+import { stripVTControlCharacters } from "node:util";
+import { ArcherError, printable } from "../protocol/index.ts";
+import type { Env } from "../system/home.ts";
+import { spawnTree, type ProcessTree } from "../system/processes.ts";
+import { parseSettings } from "./config-files.ts";
+import type { Dialect } from "./dialects.ts";
+import { mergeSettings } from "./settings.ts";
+
+export interface Server extends Pick<ProcessTree, "end" | "endPart"> {
+  url: Promise<string>;
+  password: string;
+  /** Says how the server ended. */
+  exited: Promise<ArcherError>;
+  /** The user's own value, or null, for each variable that the server got from Archer. */
+  shellEnv: Record<string, string | null>;
+}
+
+const START_TIMEOUT_MS = 60_000;
+const KEPT_OUTPUT = 2000;
+
+/** Starts a private OpenCode server, on loopback and behind a fresh password. */
+export function startServer(path: string, dialect: Dialect, env: Env, variables: Env): Server {
+  const password = randomUUID();
+  const userConfig = parseSettings(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
+  const own = {
+    ...dialect.variables,
+    ...variables,
+    [dialect.passwordVariable]: password,
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(mergeSettings(userConfig, dialect.config)),
+    OPENCODE_SERVER_USERNAME: undefined,
+    // This would switch Archer's plugin off.
+    OPENCODE_PURE: undefined,
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    // An index of file names, for the completions of OpenCode's interface.
+    OPENCODE_DISABLE_FFF: "1",
+  };
+  const args = ["serve", "--hostname", "127.0.0.1", "--port", "0", ...dialect.serveArgs];
+  const options = { cwd: tmpdir(), env: { ...env, ...own }, buffer: false } as const;
+  const { subprocess, end, endPart } = spawnTree(path, args, options);
+
+  let output = "";
+  const listening = new Promise<string>((resolve) => {
+    const read = (chunk: Buffer): void => {
+      output = (output + chunk.toString()).slice(-KEPT_OUTPUT);
+      const url = /(?:listening on |"url": ?")(http:\/\/127\.0\.0\.1:\d+)\D/.exec(output);
+      if (!url) return;
+      output = "";
+      resolve(url[1]!);
+    };
+    subprocess.stdout.on("data", read);
+    subprocess.stderr.on("data", read);
+  });
+
+  // What the server left behind may hold its pipes open.
+  subprocess.once("exit", () => void end(0));
+  const exited = subprocess.then(({ signal, exitCode, code }) => {
+    const said = printable(stripVTControlCharacters(output)).trim();
+    const how = signal ?? code ?? `exit code ${exitCode}`;
+    return new ArcherError("server", `The OpenCode server stopped (${how}).${said && `\n${said}`}`, {
+      cure: `Try again. If it keeps stopping, see whether \`${path}\` starts by itself.`,
+    });
+  });
+
+  const timer = setTimeout(() => {
+    output += "\nIt had not begun to listen after a minute.";
+    void end(0);
+  }, START_TIMEOUT_MS);
+  const url = Promise.race([listening, exited.then((error) => Promise.reject(error))]).finally(() =>
+    clearTimeout(timer),
+  );
+  const shellEnv = Object.fromEntries(Object.keys(own).map((name) => [name, env[name] ?? null]));
+  return { url, password, exited, shellEnv, end, endPart };
+}

@@ -1,0 +1,88 @@
+import { ArcherError } from "../protocol/index.ts";
+import type { Env } from "../system/home.ts";
+import { openBridge } from "./bridge.ts";
+import { writePrunedCatalog } from "./catalog.ts";
+import { Connection } from "./connection.ts";
+import { dialectOf } from "./dialects.ts";
+import { BRIDGE_VARIABLE } from "./plugin/messages.ts";
+import type { Installation } from "./port.ts";
+import { startServer, type Server } from "./server.ts";
+
+/** Keeps one server ready. An outdated one goes on only while it still has sessions. */
+export class Servers {
+  /** From now on, servers get OpenCode's whole catalog. */
+  needsWholeCatalog = false;
+  #current: Promise<Connection> | undefined;
+  readonly #running = new Map<Server, Connection | undefined>();
+  #closing = new AbortController();
+
+  constructor(
+    private readonly env: Env,
+    private readonly installation: () => Promise<Installation>,
+  ) {}
+
+  async current(): Promise<Connection> {
+    const { signal } = this.#closing;
+    const starting = (this.#current ??= this.#start(signal));
+    const forget = (): void => {
+      if (this.#current === starting) this.#current = undefined;
+    };
+    const connection = await starting.catch((error: unknown) => {
+      forget();
+      throw error;
+    });
+    signal.throwIfAborted();
+    if (connection.isAlive && !connection.isOutdated) return connection;
+    forget();
+    const unused = [...this.#running.values()].filter((old) => old?.isOutdated && old.owners.all.length === 0);
+    await Promise.all(unused.map((old) => old!.end()));
+    signal.throwIfAborted();
+    return this.current();
+  }
+
+  /** The server on which that session is open. */
+  serving(session: string | undefined): Connection | undefined {
+    return [...this.#running.values()].find(
+      (connection) => connection?.isAlive && connection.owners.all.some(({ id }) => id === session),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new ArcherError("server", "The OpenCode server was stopped."));
+    this.#closing = new AbortController();
+    this.#current = undefined;
+    const ending = [...this.#running].map(async ([server, connection]) => {
+      await Promise.all(connection?.owners.all.map((owner) => owner.close()) ?? []);
+      await (connection?.end() ?? server.end(0));
+    });
+    await Promise.all(ending);
+  }
+
+  async #start(signal: AbortSignal): Promise<Connection> {
+    const { env } = this;
+    const { path, version } = await this.installation();
+    const dialect = dialectOf(version);
+    const catalog = this.needsWholeCatalog ? undefined : await writePrunedCatalog(version, env);
+    let connection: Connection;
+    const bridge = await openBridge(() => connection.answers);
+    try {
+      signal.throwIfAborted();
+      const variables = { [BRIDGE_VARIABLE]: bridge.address, ...(catalog && { OPENCODE_MODELS_PATH: catalog }) };
+      const server = startServer(path, dialect, env, variables);
+      this.#running.set(server, undefined);
+      void server.exited
+        .then(() => server.end(0))
+        .then(() => {
+          bridge.close();
+          this.#running.delete(server);
+        });
+      const [url, createDriver] = await Promise.all([server.url, dialect.loadDriver()]);
+      connection = new Connection({ server, url, dialect, env, createDriver, isPruned: catalog !== undefined });
+      if (this.#running.has(server)) this.#running.set(server, connection);
+      return connection;
+    } catch (error) {
+      bridge.close();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+import { isSessionNotFoundError, OpenCode, type PermissionRule, type SessionMessageInfo } from "@opencode/client";
+import type { ModelRef, SessionRef } from "../../protocol/index.ts";
+import { AGENTS } from "../agents.ts";
+import { dataUrlOf, type Access, type Answer, type Driver, type Endpoint } from "../driver.ts";
+import { eventsOf, faultOf, messageNews, permissionNews } from "./events.ts";
+
+const READING = ["read", "glob", "grep", "todowrite", "external_directory"];
+/** These wait for a person, act without a tool call that Archer sees, or outlast the step. */
+const UNATTENDED = [
+  "question",
+  "execute",
+  "opencode_*",
+  "browser*",
+  "websearch",
+  "experimental_*",
+  "*artifact*",
+  "*schedule*",
+  "*goal*",
+];
+
+/** A session's rules come after the user's and the repository's, and its subagents copy them. */
+const RULES: Record<Access, PermissionRule[]> = {
+  write: [...rules("ask", ["*"]), ...rules("allow", [...READING, "skill", "subagent"]), ...rules("deny", UNATTENDED)],
+  read: [...rules("deny", ["*"]), ...rules("allow", READING)],
+  none: rules("deny", ["*"]),
+  user: rules("ask", ["shell"]),
+};
+
+const PAGE = 200;
+/** Enough messages for an answer in three pieces, the requests to go on, and the end of the turn. */
+const TAIL = 8;
+
+export function createDriver(endpoint: Endpoint): Driver {
+  supplyWithResolvers();
+  const client = OpenCode.make(endpoint);
+  const { session: sessions } = client;
+
+  async function messages(sessionID: string, cursor?: string): Promise<SessionMessageInfo[]> {
+    const page = await client.message.list({ sessionID, limit: PAGE, ...(cursor ? { cursor } : { order: "asc" }) });
+    const next = page.data.length === PAGE && page.cursor.next;
+    return next ? [...page.data, ...(await messages(sessionID, next))] : page.data;
+  }
+
+  async function reopen({ id: sessionID }: SessionRef, access: Access): Promise<boolean> {
+    try {
+      await sessions.update({ sessionID, permissions: RULES[access] });
+      await sessions.switchAgent({ sessionID, agent: AGENTS[access] });
+      return true;
+    } catch (error) {
+      if (isSessionNotFoundError(error)) return false;
+      throw error;
+    }
+  }
+
+  function switchModel({ id: sessionID }: SessionRef, { provider, model, variant }: ModelRef): Promise<void> {
+    return sessions.switchModel({ sessionID, model: { providerID: provider, id: model, variant } });
+  }
+
+  return {
+    async *events(signal) {
+      for await (const event of client.event.subscribe({ signal })) yield* eventsOf(event);
+    },
+
+    // The reply holds the user's API keys, so only names leave this function.
+    async models(directory) {
+      const { data } = await client.model.list({ location: { directory } });
+      return data
+        .filter(({ enabled, type }) => enabled && type !== "image" && type !== "decision")
+        .map(({ providerID, id, name, variants }) => ({
+          id: `${providerID}/${id}`,
+          name,
+          variants: variants.map((variant) => variant.id),
+        }));
+    },
+
+    async create(directory, title, access) {
+      return (
+        await sessions.create({ title, location: { directory }, agent: AGENTS[access], permissions: RULES[access] })
+      ).id;
+    },
+
+    reopen,
+    remove: ({ id: sessionID }) => sessions.remove({ sessionID }),
+    parentOf: async ({ id: sessionID }) => (await sessions.get({ sessionID })).parentID,
+    childrenOf: async ({ id: parentID }) => (await sessions.list({ parentID, limit: PAGE })).data.map(({ id }) => id),
+
+    async send(session, { model, text, files }) {
+      await switchModel(session, model);
+      const attached = files.map((file) => ({ name: file.name, uri: dataUrlOf(file).url }));
+      await sessions.prompt({ sessionID: session.id, text, files: attached });
+    },
+
+    async handOver(session, model) {
+      await reopen(session, "user");
+      await switchModel(session, model);
+    },
+
+    interrupt: ({ id: sessionID }) => sessions.interrupt({ sessionID }),
+    isBusy: async ({ id }) => id in (await sessions.active()),
+
+    async lastAnswer({ id: sessionID }, since) {
+      const { data } = await client.message.list({ sessionID, order: "desc", limit: TAIL });
+      return answerOf(data.filter(({ time }) => time.created >= since));
+    },
+
+    async replay(session, since) {
+      const recent = (await messages(session.id)).filter(({ time }) => time.created >= since);
+      const requests = await client.permission.list({ sessionID: session.id });
+      return [...recent.flatMap(messageNews), ...requests.map(permissionNews)];
+    },
+
+    reply: ({ id: sessionID }, requestID, message) =>
+      client.permission.reply({ sessionID, requestID, decision: message ? "reject" : "once", message }),
+
+    transcript: (session) => messages(session.id),
+  };
+}
+
+function answerOf(newestFirst: SessionMessageInfo[]): Answer | undefined {
+  const end = newestFirst.find((message) => message.type === "idle");
+  if (!end) return undefined;
+  const [answer, ...earlier] = newestFirst.filter((message) => message.type === "assistant");
+  // An answer that hits the output limit is continued in a new message.
+  const cut = earlier.findIndex(({ finish }) => finish !== "length");
+  const pieces = [...earlier.slice(0, cut < 0 ? undefined : cut).reverse(), ...(answer ? [answer] : [])];
+  const error = end.error ?? answer?.error;
+  const texts = pieces.map(({ content }) =>
+    content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n"),
+  );
+  return {
+    text: texts.join(""),
+    finish: end.outcome === "succeeded" ? answer?.finish : end.outcome,
+    fault: error && faultOf(error),
+  };
+}
+
+function rules(effect: PermissionRule["effect"], actions: string[]): PermissionRule[] {
+  return actions.map((action) => ({ action, resource: "*", effect }));
+}
+
+/** The client's event stream calls this, and Node 20 lacks it. */
+function supplyWithResolvers(): void {
+  (Promise as { withResolvers?: unknown }).withResolvers ??= () => {
+    const resolvers = {};
+    const promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }));
+    return { promise, ...resolvers };
+  };
+}
