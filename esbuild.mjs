@@ -1,7 +1,17 @@
-import { rm } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
+import { licensesOf } from "./scripts/licenses.mjs";
 
-const shared = { bundle: true, minify: true, outdir: "dist", loader: { ".md": "text" }, logLevel: "warning" };
+/** `import text from "./file?raw"`, as vitest has it. */
+const raw = {
+  name: "raw",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.(md|js|json|css)$/ }, async ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: await readFile(path), loader: "text" } : undefined,
+    ),
+};
+
+const shared = { bundle: true, minify: true, outdir: "dist", plugins: [raw], metafile: true, logLevel: "warning" };
 const node = { ...shared, platform: "node", target: "node20.20", mainFields: ["module", "main"] };
 
 const cli = {
@@ -29,4 +39,5 @@ const helpers = {
 };
 
 await rm("dist", { recursive: true, force: true });
-await Promise.all([helpers, cli].map((options) => build(options)));
+const results = await Promise.all([helpers, cli].map((options) => build(options)));
+await writeFile("dist/THIRD_PARTY_LICENSES.txt", licensesOf(results.map(({ metafile }) => metafile)));
