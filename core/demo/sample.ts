@@ -1,3 +1,4 @@
+/* oxlint-disable import/default -- the linter does not know that `?raw` imports a text */
 import app from "./sample/lib/app.js?raw";
 import books from "./sample/lib/books.js?raw";
 import page from "./sample/lib/page.js?raw";

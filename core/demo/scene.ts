@@ -23,7 +23,7 @@ export interface Scene {
 
 /** The sample repository as it is now. The user may have edited it, or left steps out. */
 export interface Stage {
-  read(file: string): string;
+  read: (file: string) => string;
   /** `file:line` of the first line with this text. */
   cite(file: string, text: string): string;
 }
