@@ -3,9 +3,10 @@ import { mergeSettings } from "../settings.ts";
 import { askArcher, restoreEnv } from "./ask-archer.ts";
 import { BASE_PROMPT, SESSION_VARIABLE, type ToolInput } from "./messages.ts";
 
-/** OpenCode's own are 10 kB of every request, and tell the agent how to commit and open pull requests. */
+/** OpenCode's own are half of every request, and tell the agent how to commit and open pull requests. */
 const DESCRIPTIONS: Record<string, string> = {
   bash: "Runs a shell command, without a terminal or input, in the repository or in `workdir`. Use `workdir` in place of `cd`. The default timeout is two minutes. Long output is cut and saved to a file that the result names. What you leave running is ended with your answer.",
+  task: "Hands a task to a subagent and waits for its answer. It starts with none of your context, so say all that it needs and what it is to report. Use it for a wide search or an independent piece of work, not for a few known files. `task_id` goes on with an earlier one.",
   todowrite:
     "Replaces your to-do list, which the user sees. Use it for work of three or more steps. Keep one item in_progress, and mark each one completed as soon as it is.",
 };
@@ -27,7 +28,8 @@ async function server({ directory }: { directory: string }): Promise<object> {
       restoreEnv(env, { ...shellEnv, [SESSION_VARIABLE]: sessionID ?? null });
     },
     "tool.definition"({ toolID }: { toolID: string }, tool: { description: string }) {
-      tool.description = DESCRIPTIONS[toolID] ?? tool.description;
+      const shell = /^Be aware: OS.*/m.exec(tool.description) ?? [];
+      if (DESCRIPTIONS[toolID]) tool.description = [DESCRIPTIONS[toolID], ...shell].join("\n");
     },
     async "experimental.chat.system.transform"(
       { sessionID }: { sessionID?: string },

@@ -11,7 +11,10 @@ interface Context {
   location: { directory: string };
   tool: Hooks<"execute.before", { sessionID: string; id: string; tool: string; input: ToolInput }>;
   shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
-  session: Hooks<"context", { sessionID: string; system: SystemPart[]; options: { temperature?: number } }>;
+  session: Hooks<
+    "context",
+    { sessionID: string; system: SystemPart[]; options: { temperature?: number }; tools: Record<string, unknown> }
+  >;
 }
 
 interface SystemPart {
@@ -25,10 +28,12 @@ async function setup({ location: { directory }, tool, shell, session }: Context)
     const question = { directory, session: event.sessionID, call: event.id, tool: event.tool, input: event.input };
     event.input = { ...event.input, ...(await askArcher("tool", question)) };
   });
-  await session.hook("context", async ({ sessionID, system, options }) => {
+  await session.hook("context", async ({ sessionID, system, options, tools }) => {
     const { role, isBare, temperature } = await askArcher("request", { directory, session: sessionID });
     if (temperature !== undefined) options.temperature = temperature;
     if (!role) return;
+    // No rule can take `opencode_worktree_remove` away, since it counts as an edit.
+    for (const name of Object.keys(tools)) if (name.startsWith("opencode_")) delete tools[name];
     const [base, ...rest] = system.map((part) => ({ ...part, text: pruned(part, directory) }));
     const own: SystemPart = { type: "text", text: role };
     system.splice(0, system.length, ...(isBare ? [own] : [base!, own, ...rest.filter(({ text }) => text)]));

@@ -1,0 +1,13 @@
+import type { Scenario } from "../scenario.ts";
+import { fastPipeline } from "./fast-pipeline.ts";
+import { help } from "./help.ts";
+import { modelBytes } from "./model-bytes.ts";
+import { sixSteps } from "./six-steps.ts";
+
+export const SCENARIOS: Scenario[] = [
+  ...sixSteps,
+  ...modelBytes,
+  help,
+  ...fastPipeline,
+  // One line for each scenario.
+];
