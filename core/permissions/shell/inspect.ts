@@ -1,23 +1,100 @@
-import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { parse, type SyntaxNode } from "unbash";
 import { type Concern, doubt } from "../concerns.ts";
+import { locate } from "../places.ts";
 import type { Policy } from "../policy.ts";
+import { runCommand } from "../programs/dispatch.ts";
+import { runNode } from "./flow.ts";
+import { type Arg, literal, type Outcome, type Shell, type Stream, type World } from "./model.ts";
+import { findDenials } from "./verdicts.ts";
 
-export function inspectLine(
-  line: string,
-  _cwd: string,
-  _policy: Policy,
-  _options: { opensScripts: boolean },
-): Concern[] {
-  const concerns: Concern[] = [];
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === "Command") {
-      const text = line.slice(node.pos, node.end);
-      if (/^(git (push|commit)|sudo|gh)\b/.test(text)) concerns.push({ effect: "deny", reason: `${text} is denied` });
-      else if (!/^(ls|echo|npm test|git (status|diff|log))\b[^>]*$/.test(text))
-        concerns.push(doubt("not a routine command", text));
-    }
-    forEachChild(node, visit);
+const LONGEST_LINE = 1_000_000;
+const MOST_WORK = 200_000;
+const DEEPEST = 300;
+
+class TooComplex extends Error {}
+
+export function inspectLine(line: string, cwd: string, policy: Policy, options: { opensScripts: boolean }): Concern[] {
+  const shell = new Inspector(line, policy, options.opensScripts);
+  const world: World = {
+    cwd: locate(cwd, policy.root, policy),
+    variables: new Map(),
+    functions: new Map(),
+    parameters: undefined,
   };
-  visit(parse(line));
-  return concerns;
+  try {
+    return shell.capture(() => shell.script(line, world, {}));
+  } catch (error) {
+    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    // A question would not do: auto-accept would run whatever hides in the part that was not read.
+    return [{ effect: "deny", reason: "the command is too long or too deeply nested to check; split it up" }];
+  }
+}
+
+class Inspector implements Shell {
+  readonly written = new Map<string, Stream>();
+  readonly jumps: World[] = [];
+  readonly opened = new Set<string>();
+  private concerns: Concern[] = [];
+  private faults = 0;
+  private work = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly line: string,
+    readonly policy: Policy,
+    readonly opensScripts: boolean,
+  ) {}
+
+  report(...concerns: Concern[]): void {
+    this.concerns.push(...concerns);
+  }
+
+  unparsed(why: string): void {
+    this.faults++;
+    this.report(doubt(`it cannot be parsed: ${why}`, this.line));
+  }
+
+  capture(inspect: () => void): Concern[] {
+    const outer = this.concerns;
+    const inner: Concern[] = [];
+    this.concerns = inner;
+    inspect();
+    this.concerns = outer;
+    return inner;
+  }
+
+  script(text: string, world: World, input: Stream): Outcome {
+    if (text.length > LONGEST_LINE) throw new TooComplex();
+    const faults = this.faults;
+    const outcome = this.counted(text.length / 100, () => this.node(parse(text), world, input));
+    if (this.faults > faults) {
+      // Another shell may make sense of it, so each stretch that could be a command is tried by itself.
+      const pieces = text.split(/[;&|\n(){}`]/).map((piece) => piece.match(/[^\s"']+/g) ?? []);
+      for (const words of pieces) findDenials(this, () => this.command(commandIn(words), world, {}));
+    }
+    this.faults = faults;
+    return outcome;
+  }
+
+  node(node: SyntaxNode, world: World, input: Stream): Outcome {
+    return this.counted(1, () => runNode(node, { world, input, shell: this }));
+  }
+
+  command(words: Arg[], world: World, input: Stream): Outcome {
+    const size = words.reduce((sum, { text }) => sum + 0.1 + text.length / 1000, 1);
+    return this.counted(size, () => runCommand(words, { world, input, shell: this }));
+  }
+
+  private counted(work: number, inspect: () => Outcome): Outcome {
+    this.work += work;
+    if (this.work > MOST_WORK || ++this.depth > DEEPEST) throw new TooComplex();
+    const outcome = inspect();
+    this.depth--;
+    return outcome;
+  }
+}
+
+function commandIn(words: string[]): Arg[] {
+  const start = words.findIndex((word) => !/^(if|then|elif|else|while|until|do|not|and|or|!|\w+=.*)$/.test(word));
+  return start < 0 ? [] : words.slice(start).map(literal);
 }

@@ -1,0 +1,56 @@
+import { matchesPattern } from "../patterns.ts";
+import { BANNED_TASKS, BANNED_WHEN_BARE, BANS, type Ban, PLAIN_VERB } from "../rules/bans.ts";
+import type { Call } from "../shell/model.ts";
+import { readOptions, textsOf } from "../shell/options.ts";
+import { commandOf, deny } from "../shell/verdicts.ts";
+
+const MOST_LEADING_OPTIONS = 40;
+
+/** Whether the words begin with one of the subcommands of a rule. */
+export function beginsWith(words: string[], subcommands: string): boolean {
+  return subcommands
+    .split(", ")
+    .some((subcommand) =>
+      subcommand
+        .split(" ")
+        .every((choices, index) => choices === "*" || choices.split("|").includes(words[index] ?? "")),
+    );
+}
+
+export function checkBans(call: Call): void {
+  const readings = readingsOf(textsOf(call.args));
+  const lines = [
+    commandOf(call),
+    ...[textsOf(call.args), ...readings].map((words) => [call.program, ...words].join(" ")),
+  ];
+  const pattern = call.shell.policy.deny.find((denied) => lines.some((line) => matchesPattern(denied, line)));
+  const ban = pattern === undefined ? builtInBan(call, readings) : { why: `the config denies "${pattern}"` };
+  if (ban) deny(call, ban);
+}
+
+function builtInBan({ program, args }: Call, readings: string[][]): Ban | undefined {
+  const [taskBan, task] = BANNED_TASKS.get(program) ?? [];
+  if (args.some(({ text }) => task?.test(text))) return taskBan;
+  const options = readOptions(args, "--cwd --token --scope --registry --network-timeout");
+  if (options.operands.length === 0 && !options.has("-v -h --version --help") && BANNED_WHEN_BARE.has(program)) {
+    return BANNED_WHEN_BARE.get(program);
+  }
+  const operands = readings.map((words) => words.filter((word) => !word.startsWith("-")));
+  return BANS.find(([, programs]) => {
+    const subcommands = programs.get(program);
+    return subcommands === "*" || (subcommands && operands.some((words) => beginsWith(words, subcommands)));
+  })?.[0];
+}
+
+/** The words from each place where the subcommand may stand: one that follows an option may be its value, or not. */
+function readingsOf(words: string[]): string[][] {
+  const readings: string[][] = [];
+  for (const [index, word] of words.slice(0, MOST_LEADING_OPTIONS).entries()) {
+    if (/^[-+]/.test(word)) continue;
+    readings.push(words.slice(index));
+    const before = words[index - 1] ?? "";
+    if (!/^-[^=]*$/.test(before) || (PLAIN_VERB.test(word) && /^(-s|-q|-r|--silent|--quiet|--recursive)$/.test(before)))
+      break;
+  }
+  return readings;
+}

@@ -1,0 +1,93 @@
+import { isInside } from "../../system/files.ts";
+import { listingDoubts, locate, realRoot } from "../places.ts";
+import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
+import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
+import { checkFolder, checkPaths, checkPossiblePaths } from "../shell/paths.ts";
+import { ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
+import { checkBans } from "./bans.ts";
+import { BUILTINS } from "./builtins.ts";
+import { FILE_COMMANDS } from "./file-commands.ts";
+import { runFind } from "./find.ts";
+import { runGit } from "./git.ts";
+import { runInterpreter } from "./interpreters.ts";
+import { PACKAGE_MANAGERS } from "./package-managers.ts";
+import { PRINTERS } from "./printers.ts";
+import { readerFor } from "./readers.ts";
+import { runScriptFile, shellFor } from "./shells.ts";
+import { runTool } from "./toolchains.ts";
+import { wrapperFor } from "./wrappers.ts";
+
+const HANDLERS = new Map<string, Handler>([
+  ...BUILTINS,
+  ...PRINTERS,
+  ...FILE_COMMANDS,
+  ...PACKAGE_MANAGERS,
+  ["git", runGit],
+  ["find", runFind],
+]);
+
+export function runCommand([name, ...args]: Arg[], scope: Scope): Outcome {
+  const { world, input, shell } = scope;
+  if (!name) return { worlds: [world], output: {} };
+  const call: Call = { ...scope, program: programOf(name.text), name, args };
+  const gitCommand = /^git-(push|commit|fetch|pull|stash|reset|clean|filter-repo|lfs)$/.exec(call.program)?.[1];
+  if (gitCommand) findDenials(shell, () => shell.command([literal("git"), literal(gitCommand), ...args], world, input));
+  checkBans(call);
+  if (!INERT.has(call.program) && !BUILTINS.has(call.program) && !PRINTERS.has(call.program)) checkFolder(call);
+
+  let result: Partial<Outcome> | void = undefined;
+  if (isTrusted(call)) result = handlerFor(call.program)(call);
+  else runStranger(call);
+  const downloaded = DOWNLOADERS.has(call.program) || input.downloaded || args.some((arg) => arg.downloaded);
+  return { worlds: result?.worlds ?? [world], output: downloaded ? { downloaded } : (result?.output ?? {}) };
+}
+
+/** `C:\Python\python3.12.exe` is `python`, and `vercel@latest` is `vercel`. */
+function programOf(name: string): string {
+  const file = name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) + 1).toLowerCase();
+  return file
+    .replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*/, "")
+    .replace(/^(python|pip)[\d.]+$/, "$1")
+    .replace(/^py$/, "python");
+}
+
+function handlerFor(program: string): Handler {
+  if (INERT.has(program)) return () => {};
+  return HANDLERS.get(program) ?? shellFor(program) ?? wrapperFor(program) ?? readerFor(program) ?? runOther;
+}
+
+function runOther(call: Call): void {
+  const { program, args, world, shell } = call;
+  if (COMMAND_RUNNERS.has(program))
+    for (const { text } of args) findDenials(shell, () => shell.script(text, world, {}));
+  if (!runInterpreter(call)) runTool(call);
+}
+
+/** Whether the name is sure to mean the program that the rules know by it. */
+function isTrusted({ name: { text, known }, world, shell: { policy } }: Call): boolean {
+  if (!known) return false;
+  if (/^[a-z\d_.:+[-]+$/.test(text) || SYSTEM_FOLDER.test(text)) return true;
+  if (world.cwd === undefined || !PROJECT_TOOL.test(text)) return false;
+  // The folder, not the file: a virtual environment's python is a link to the system's.
+  return isInside(realRoot(policy), locate(text.replace(/[^/]+$/, "."), world.cwd, policy));
+}
+
+/** It is asked, but auto-accept would run it, so every likely meaning is searched for a denial. */
+function runStranger(call: Call): void {
+  const { name, args, world, input, shell } = call;
+  findDenials(shell, () => handlerFor(call.program)(call));
+  if (name.text.includes("/")) runScriptFile(call, name, args);
+  if (name.known) return askStranger(call);
+  if (name.downloaded) findDenials(shell, () => shell.command([literal("eval"), name], world, input));
+  for (const front of [[], [literal("git")], [literal("npm")]]) {
+    if (args[0]?.known || front.length === 0)
+      findDenials(shell, () => shell.command([...front, ...args], world, input));
+  }
+  ask(call, `the command's name, ${name.source}, is not known before it runs`);
+}
+
+function askStranger(call: Call): void {
+  checkPaths(call, [call.name], listingDoubts);
+  checkPossiblePaths(call);
+  askUnfamiliar(call);
+}

@@ -1,0 +1,105 @@
+import { PIPED_DOWNLOAD } from "../rules/bans.ts";
+import { OTHER_SHELLS, POSIX_SHELLS } from "../rules/programs.ts";
+import {
+  type Arg,
+  type Call,
+  type Handler,
+  likelyText,
+  literal,
+  type Outcome,
+  spelled,
+  type Stream,
+  unknown,
+  type World,
+} from "../shell/model.ts";
+import { readOptions, textsOf } from "../shell/options.ts";
+import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
+import { ask, deny, findDenials } from "../shell/verdicts.ts";
+
+const ACTIVATION = /^(\.\/)?([\w-]+\/)*\.?venv\/(bin|Scripts)\/activate$/;
+
+export function shellFor(program: string): Handler | undefined {
+  if (program === "eval") return (call) => runText(call, streamOf(call.args), call.world, call.input);
+  if (program === "source" || program === ".") return runSource;
+  if (OTHER_SHELLS.has(program)) return runOtherShell;
+  return POSIX_SHELLS.has(program) ? runShell : undefined;
+}
+
+export function streamOf(args: Arg[]): Stream {
+  const text = args.map((arg) => arg.text).join(" ");
+  return args.every(({ known }) => known)
+    ? { text }
+    : { guess: () => text, downloaded: args.some((arg) => arg.downloaded) };
+}
+
+/** A new shell sees only exported variables, so those of this one become guesses. */
+export function childWorld({ cwd, variables }: World, parameters?: Arg[]): World {
+  const guesses = [...variables].map(
+    ([name, value]) => [name, { ...value, ...unknown(`$${name}`, value.text), tame: false }] as const,
+  );
+  return { cwd, variables: new Map(guesses), functions: new Map(), parameters };
+}
+
+/** Text that is known is judged like the line itself. Any other is asked, and searched for a denial. */
+export function runText(call: Call, script: Stream, world: World, input: Stream): Outcome | undefined {
+  const { shell } = call;
+  if (script.downloaded) deny(call, PIPED_DOWNLOAD);
+  if (script.text !== undefined) return shell.script(script.text, world, input);
+  ask(call, `what ${call.program} will run is not known beforehand`);
+  findDenials(shell, () => shell.script(likelyText(script) ?? "", world, input));
+  return undefined;
+}
+
+function runShell(call: Call): Partial<Outcome> | void {
+  const args = call.args.map((arg) => (/^\+[a-zO]+$/.test(arg.text) ? { ...arg, text: `-${arg.text.slice(1)}` } : arg));
+  const { operands, has, given } = readOptions(args, "-o -O --rcfile --init-file", { inOrder: true });
+  const [first, ...rest] = operands;
+  const unusual = given.find(
+    ({ name, value }) =>
+      !/^-([ceuxvlnso]|-login|-norc|-noprofile|-version)$/.test(name) || (value && value.text !== "pipefail"),
+  );
+  if (unusual) ask(call, `${unusual.name} changes how the shell works`);
+  if (has("--version") && operands.length === 0) return;
+  if (has("-n") && !has("-c") && !call.args.some(({ text }) => text.startsWith("+"))) return checkPaths(call, operands);
+  if (has("-c")) {
+    const world = childWorld(call.world, rest.length > 0 ? rest : [call.name]);
+    return { output: runText(call, streamOf(operands.slice(0, 1)), world, call.input)?.output };
+  }
+  if (!first || first.text === "-" || has("-s")) {
+    return { output: runText(call, call.input, childWorld(call.world, [call.name, ...operands]), {})?.output };
+  }
+  checkPaths(call, [first]);
+  runScriptFile(call, first, rest, { needsShebang: false });
+  ask(call, `it runs the script ${spelled([first])}`, call.args[0] === first ? 1 : undefined);
+}
+
+function runSource(call: Call): void {
+  const [file, ...args] = call.args;
+  if (!file) return;
+  checkPaths(call, [file]);
+  if (file.known && ACTIVATION.test(file.text)) return;
+  runScriptFile(call, file, args, { needsShebang: false });
+  ask(call, `it runs the script ${spelled([file])}`);
+}
+
+function runOtherShell(call: Call): void {
+  const start = call.args.findLastIndex(({ text }) => /^(-c|-command|\/\/?[ck])$/i.test(text));
+  const words = call.args.slice(start + 1);
+  const script = textsOf(words).length > 0 ? streamOf(words) : call.input;
+  runText(call, { downloaded: script.downloaded, guess: () => likelyText(script) }, childWorld(call.world), {});
+}
+
+/** A script is asked as a whole, but what can be read of it is searched for a denial. */
+export function runScriptFile(call: Call, file: Arg, args: Arg[], { needsShebang } = { needsShebang: true }): void {
+  const { shell } = call;
+  const content = contentOf(file, call);
+  if (content.downloaded) return deny(call, PIPED_DOWNLOAD);
+  const place = placeOf(file, call) ?? file.text;
+  if (!shell.opensScripts || shell.opened.has(place)) return;
+  const text = likelyText(content);
+  if (text === undefined || text.includes("\0") || (needsShebang && /^#!(?!.*sh\b)/.test(text))) return;
+  shell.opened.add(place);
+  const world = childWorld(call.world, [literal(file.text), ...args]);
+  findDenials(shell, () => shell.script(text, world, call.input), `in ${spelled([file])}`);
+  shell.opened.delete(place);
+}

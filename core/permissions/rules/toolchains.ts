@@ -1,0 +1,92 @@
+import { table } from "../shell/options.ts";
+
+/** A program that tests, lints, checks types, formats or builds. */
+export interface Tool {
+  /** The subcommands that do so, in the notation of the bans. Without it, any use does. */
+  does?: string;
+  /** It takes several tasks at once, and each must match. */
+  tasks?: RegExp;
+  /** It also does so without a subcommand. */
+  bare?: boolean;
+  /** Its options that take a value, as far as that could be mistaken for a subcommand or task. */
+  valued?: string;
+  /** Arguments that make it do something else. */
+  risky?: RegExp;
+}
+
+export const SIDE_EFFECT = /deploy|publish|release|migrat|seed|reset/i;
+export const ROUTINE_SCRIPT = /^(test|lint|typecheck|type-check|check|build|format|validate)/;
+
+const ROUTINE_TARGET =
+  /^(test|lint|typecheck|type-check|check|build|format|validate|fmt|vet|all$|unit|cover|verify|compile|help$)(?!.*(deploy|publish|release|migrat|seed|reset|push|install))/;
+const GRADLE_TASK =
+  /(^|:)(test|check|build|assemble|bundle|compile|lint|clean|classes|jar$|bootJar|javadoc|tasks|projects|dependencies|help|spotless|ktlint|ktfmt|detekt|jacoco|kover|pmd|spotbugs|[a-z]+Test$)(?!.*(Deploy|Publish|Upload|Push|Migrat))[^:]*$/;
+const MAVEN_GOAL =
+  /^(clean|validate|compile|test-compile|test|package|verify|integration-test|(spotless|checkstyle|pmd|spotbugs|fmt|jacoco|surefire):[\w-]+|dependency:(tree|list|analyze))$/;
+
+export const TOOLS = table<Tool>({
+  "tsc tsgo vue-tsc svelte-check eslint oxlint oxfmt prettier stylelint markdownlint markdownlint-cli2 jest mocha ava tap jasmine knip tsup esbuild shellcheck shfmt":
+    { risky: /^--init$/ },
+  vitest: { risky: /^(init|--ui|--api)$/ },
+  "biome dprint": { does: "check|lint|format|fmt|ci" },
+  "vite next nuxt nuxi astro ng nest react-scripts vue-cli-service": { does: "build|lint|test|check|typecheck" },
+  "webpack rollup": { does: "build", bare: true, valued: "-c --config --mode", risky: /^(-p|--plugin)$/ },
+  playwright: { does: "test" },
+  cypress: { does: "run", risky: /^--record$/ },
+  "turbo nx": {
+    tasks: new RegExp(`^(run|run-many|affected)$|${ROUTINE_TARGET.source}`),
+    valued: "-F --filter -p --projects",
+    risky: SIDE_EFFECT,
+  },
+  deno: { does: "test|lint|fmt|check" },
+  bun: { does: "test|build" },
+  "npm pnpm yarn": { does: "ls|list|why|explain|root|prefix|bin, pkg get, workspaces list|info" },
+
+  "flutter dart": {
+    does: "test|analyze|format|fix|build|compile|gen-l10n|doctor, pub deps, run build_runner build, pub run build_runner build",
+  },
+
+  "pytest py.test mypy pyright basedpyright flake8 pylint black isort autopep8 yapf bandit pycodestyle pydocstyle unittest py_compile compileall json.tool":
+    { risky: /^--(install-types|pastebin)/ },
+  "tox nox": { risky: /deploy|publish|release|^(exec|e)$/ },
+  "ruff ty": { does: "check|format|rule" },
+  coverage: { does: "report|html|xml|json|combine" },
+  pip: { does: "list|show|freeze|check" },
+  "manage.py": { does: "test|check" },
+
+  go: {
+    does: "test|build|vet|fmt|list|doc|version|env, mod verify|graph|why, tool cover",
+    valued: "-C",
+    risky: /^--?(exec|toolexec|vettool|w|u)(=|$)/,
+  },
+  "gofmt gofumpt goimports staticcheck rustfmt ktlint ctest": {},
+  "golangci-lint": { does: "run|fmt" },
+
+  cargo: {
+    does: "test|t|check|c|build|b|clippy|fmt|doc|bench|tree|metadata, nextest run|list",
+    risky: /^(--config|-Z|--open)/,
+  },
+
+  "gradle gradlew": {
+    tasks: GRADLE_TASK,
+    valued: "--tests -x --exclude-task -p --project-dir --console --configuration --warning-mode",
+    risky: /^(-I|--init-script|--scan)/,
+  },
+  "mvn mvnw": { tasks: MAVEN_GOAL, valued: "-pl -f -P -T -D --projects --file" },
+  sbt: { tasks: /^(\w+\/)?(clean|compile|test|test(Only|Quick)( [\w.* -]+)?|scalafmt\w*)$/ },
+  javac: {},
+  cmake: { risky: /^(-E|-P|--install|install)$/ },
+
+  dotnet: { does: "build|test|format|clean, list package|reference, sln list" },
+
+  "make gmake just": {
+    tasks: ROUTINE_TARGET,
+    bare: true,
+    valued: "-C -f --directory --file",
+    risky: /^(-E|--eval|--command|-c$|--shell|-f-|-$|\/dev\/|(SHELL|MAKE\w*|\.\w+|CC|CXX)[:+?]?=)|[$`;&|]|!=/,
+  },
+});
+
+/** With nothing but one of these, a program of the stacks above only describes itself. */
+export const SELF_DESCRIPTION = /^(--version|-version|--help|-v|-V|--info)$/;
+export const RUNTIMES = "node python java kotlinc rustc rustup ruby gcc g++ clang docker uv poetry npx bash";
