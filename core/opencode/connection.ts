@@ -1,4 +1,4 @@
-import { addAbortListener } from "node:events";
+import { addAbortListener, setMaxListeners } from "node:events";
 import { realpath } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ArcherError, oneLine, type ModelInfo } from "../protocol/index.ts";
@@ -56,6 +56,7 @@ export class Connection {
         return fetch(input, isStream ? init : { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
       },
     });
+    setMaxListeners(0, this.#lost.signal);
     void this.server.exited.then((error) => this.#lost.abort(error));
     this.#listening = new Promise((resolve) => void this.#follow(resolve));
   }

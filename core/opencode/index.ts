@@ -5,20 +5,19 @@ import { findInstallation } from "./installation.ts";
 import type { Installation, OpenCode, SessionSpec } from "./port.ts";
 import { Servers } from "./servers.ts";
 import { modelRefOf, openSession } from "./session.ts";
-import type { Patience } from "./turn.ts";
 
 export * from "./port.ts";
 
-const PATIENCE: Patience = { pollMs: 30_000, silenceMs: 600_000 };
+const POLL_MS = 30_000;
 /** A server that is older may have started before the user logged in. */
 const FRESH_MS = 10_000;
 
 /** Does nothing until it is used. */
-export function createOpenCode(options: { env: Env; path?: string; patience?: Patience }): OpenCode {
-  const { env, patience = PATIENCE } = options;
+export function createOpenCode(options: { env: Env; path?: string; pollMs?: number }): OpenCode {
+  const { env, pollMs = POLL_MS } = options;
   let found: Promise<Installation> | undefined;
   const servers = new Servers(env, installation);
-  const host = { connect, patience };
+  const host = { connect, pollMs };
 
   function installation(): Promise<Installation> {
     found ??= findInstallation(env, options.path);

@@ -31,12 +31,11 @@ export class Servers {
       forget();
       throw error;
     });
-    signal.throwIfAborted();
-    if (connection.isAlive && !connection.isOutdated) return connection;
-    forget();
     const unused = [...this.#running.values()].filter((old) => old?.isOutdated && old.owners.all.length === 0);
     await Promise.all(unused.map((old) => old!.end()));
     signal.throwIfAborted();
+    if (connection.isAlive && !connection.isOutdated) return connection;
+    forget();
     return this.current();
   }
 

@@ -4,21 +4,29 @@ import type { Access } from "./driver.ts";
 import type { RequestSettings } from "./plugin/messages.ts";
 import type { Prompt, Session, SessionSpec, TurnResult } from "./port.ts";
 import type { Owner } from "./session-owners.ts";
-import { Turn, type Patience } from "./turn.ts";
+import { Turn } from "./turn.ts";
 
 export interface SessionHost {
   /** A live server that has loaded the folder. */
   connect(directory: string): Promise<Connection>;
-  patience: Patience;
+  /** How often a session's status is asked for, in case its events are lost. */
+  pollMs: number;
 }
 
 export async function openSession(spec: SessionSpec, access: Access, host: SessionHost): Promise<Session> {
   const { directory, title } = spec;
   const connection = await host.connect(directory);
   const { driver } = connection;
-  const isKept = spec.id !== undefined && (await connection.within(driver.reopen({ id: spec.id, directory }, access)));
-  const id = isKept ? spec.id! : await connection.within(driver.create(directory, title, access));
-  return new LiveSession({ ...spec, id }, access, host, connection);
+  try {
+    const isKept =
+      spec.id !== undefined && (await connection.within(driver.reopen({ id: spec.id, directory }, access)));
+    const id = isKept ? spec.id! : await connection.within(driver.create(directory, title, access));
+    return new LiveSession({ ...spec, id }, access, host, connection);
+  } catch (error) {
+    // Another caller has just had this server replaced.
+    if (connection.isOutdated) return openSession(spec, access, host);
+    throw error;
+  }
 }
 
 export function modelRefOf(name: string): ModelRef {
@@ -73,7 +81,7 @@ class LiveSession implements Session, Owner {
     signal.throwIfAborted();
     const message = { model: modelRefOf(model), access: this.access, text, files };
     const connection = await untilAborted(this.#connected(), signal);
-    this.turn = new Turn(connection, this.spec, this.access, this.host.patience);
+    this.turn = new Turn(connection, this.spec, this.access, this.host.pollMs);
     const result = await this.turn.run(message, model, signal);
     // The server keeps the login that it started with, and the user is about to change that.
     if (result.outcome === "failed" && result.problem.code === "no-login") connection.isOutdated = true;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatDuration, type Activity, type SessionRef } from "../protocol/index.ts";
+import type { Activity, SessionRef } from "../protocol/index.ts";
 import type { Connection } from "./connection.ts";
 import type { Access, Answer, Fault, Message, SessionNews } from "./driver.ts";
 import { modelFailure, resultOf, withoutKeys } from "./outcome.ts";
@@ -7,13 +7,7 @@ import { SESSION_VARIABLE } from "./plugin/messages.ts";
 import type { SessionEvent, SessionSpec, TurnResult } from "./port.ts";
 import { ToolGate } from "./tool-gate.ts";
 
-export interface Patience {
-  /** How often the session's status is asked for, in case its events are lost. */
-  pollMs: number;
-  /** How long a provider may say nothing. */
-  silenceMs: number;
-}
-
+const SILENCE_MS = 600_000;
 const FIRST_RECHECK_MS = 5;
 const INTERRUPT_MS = 5000;
 const LEFTOVER_GRACE_MS = 500;
@@ -38,10 +32,10 @@ export class Turn {
     private readonly connection: Connection,
     private readonly spec: SessionSpec & SessionRef,
     access: Access,
-    private readonly patience: Patience,
+    private readonly pollMs: number,
   ) {
     this.gate = new ToolGate({ ...spec, onEvent: (event) => this.#emit(event) }, access, connection.env);
-    this.#nextCheckMs = patience.pollMs;
+    this.#nextCheckMs = pollMs;
   }
 
   async run(message: Message, modelName: string, signal: AbortSignal): Promise<TurnResult> {
@@ -56,7 +50,7 @@ export class Turn {
       );
       isOver = answer !== undefined;
       if (answer) return resultOf(answer, modelName);
-      return modelFailure(`${modelName} was silent for ${formatDuration(this.patience.silenceMs)}.`);
+      return modelFailure(`${modelName} was silent for ${SILENCE_MS / 60_000} minutes.`);
     } finally {
       this.isLive = false;
       this.#wake.abort();
@@ -109,7 +103,7 @@ export class Turn {
       await sleep(this.#nextCheckMs, undefined, { signal: this.#wake.signal }).catch(() => {});
       if (!this.isLive) break;
       this.#wake = new AbortController();
-      this.#nextCheckMs = Math.min(this.#nextCheckMs * 2, this.patience.pollMs);
+      this.#nextCheckMs = Math.min(this.#nextCheckMs * 2, this.pollMs);
       if (!(await this.connection.retrying(() => driver.isBusy(this.spec)))) {
         const answer = await this.connection.retrying(() => driver.lastAnswer(this.spec, this.#startedAt));
         // The events that would have told the cost may be lost, or still on their way.
@@ -117,7 +111,7 @@ export class Turn {
         await this.#recovery;
         if (answer ?? this.#fault) return answer ?? { text: "", fault: this.#fault };
       }
-      if (!this.gate.isWorking && Date.now() - this.#quietSince >= this.patience.silenceMs) break;
+      if (!this.gate.isWorking && Date.now() - this.#quietSince >= SILENCE_MS) break;
     }
     return undefined;
   }

@@ -83,6 +83,11 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
     expect(rig.box.model.requests.at(-1)).toMatchObject({ tools: [], text: "Judge it.\nls" });
   });
 
+  test.runIf(opencode === 2)("an answer that is continued past the output limit arrives whole", async () => {
+    const agent = await openAgent(rig, [{ text: "# First ha", finish: "length" }, { text: "lf, second half" }]);
+    expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# First half, second half" });
+  });
+
   const overflow = "This model's maximum context length is 400000 tokens. However, you requested 500000 tokens.";
   test.each(
     [
