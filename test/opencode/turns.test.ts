@@ -89,21 +89,19 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
   });
 
   const overflow = "This model's maximum context length is 400000 tokens. However, you requested 500000 tokens.";
-  test.each(
+  test.each([
     [
-      [
-        "a refused login",
-        { status: 401, message: "Bad key sk-abcdefghijklmnop" },
-        "no-login",
-        "never",
-        /login: Bad key sk-…$/,
-      ],
-      ["a bad request", { status: 400, message: "No such field" }, "model", "same-session", /400.*No such field/],
-      ["an empty answer", { text: " " }, "model", "same-session", /empty answer/],
-      ["a cut answer", { text: "# Half", finish: "length" }, "model", "same-session", /output.* limit/],
-      ["a full context", { status: 400, message: overflow }, "model", "new-session", /ran out of context/],
-    ].reverse(),
-  )("%s is a failure with its cause and cure", async (_, turn, code, retry, message) => {
+      "a refused login",
+      { status: 401, message: "Bad key sk-abcdefghijklmnop" },
+      "no-login",
+      "never",
+      /login: Bad key sk-…$/,
+    ],
+    ["a bad request", { status: 400, message: "No such field" }, "model", "same-session", /400.*No such field/],
+    ["an empty answer", { text: " " }, "model", "same-session", /empty answer/],
+    ["a cut answer", { text: "# Half", finish: "length" }, "model", "same-session", /output.* limit/],
+    ["a full context", { status: 400, message: overflow }, "model", "new-session", /ran out of context/],
+  ])("%s is a failure with its cause and cure", async (_, turn, code, retry, message) => {
     const agent = await openAgent(rig, () => turn);
     const problem = { code, message: expect.stringMatching(message), cure: expect.any(String) };
     expect(await agent.prompt()).toEqual({ outcome: "failed", problem, retry });
