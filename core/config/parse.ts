@@ -19,6 +19,13 @@ export function parseYaml(text: string, lineCounter?: LineCounter): Document.Par
   return parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 
+/** Throws where the aliases are too many, or lack their anchors. */
+export function dataOf(document: Document): unknown {
+  // zod would pass over a key of this name unchecked.
+  const reviver = (key: unknown, value: unknown): unknown => (key === "__proto__" ? undefined : value);
+  return document.toJS({ maxAliasCount: MOST_ALIASES, reviver });
+}
+
 export function parseConfig(path: string, text: string): ParsedConfig {
   const lines = new LineCounter();
   const document = parseYaml(text, lines);
@@ -36,11 +43,7 @@ export function parseConfig(path: string, text: string): ParsedConfig {
   const slips = (syntax.length > 0 ? syntax : meaningSlips(document)).slice(0, MOST_MISTAKES).map(place);
   let raw: unknown;
   try {
-    // zod passes over a key of this name unchecked.
-    raw = document.toJS({
-      maxAliasCount: MOST_ALIASES,
-      reviver: (key, value) => (key === "__proto__" ? undefined : value),
-    });
+    raw = dataOf(document);
   } catch (error) {
     const cause = `The file's aliases cannot be expanded: ${(error as Error).message}.`;
     return { data: {}, isReadable: false, mistakes: slips.length > 0 ? slips : [fileMistake(path, cause)], locate };

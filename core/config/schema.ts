@@ -28,7 +28,7 @@ function key<T extends z.ZodMiniType>(schema: T, description: string, otherwise?
 
 const text = (note: Note): z.ZodMiniString => noted(z.string().check(z.regex(/\S/)), note);
 const wholeNumber = (least: number): z.ZodMiniNumber =>
-  noted(z.number().check(z.multipleOf(1), z.gte(least)), { expects: `a whole number from ${least} up` });
+  noted(z.int().check(z.gte(least)), { expects: `a whole number from ${least} up` });
 
 const command = text({ expects: "a command" });
 const glob = text({ expects: "a glob" });
