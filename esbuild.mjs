@@ -38,6 +38,13 @@ const helpers = {
   format: "esm",
 };
 
+const configServer = {
+  ...node,
+  entryPoints: { "config-server": "extension/config-server/main.ts" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+};
+
 await rm("dist", { recursive: true, force: true });
-const results = await Promise.all([helpers, cli].map((options) => build(options)));
+const results = await Promise.all([helpers, cli, configServer].map((options) => build(options)));
 await writeFile("dist/THIRD_PARTY_LICENSES.txt", licensesOf(results.map(({ metafile }) => metafile)));

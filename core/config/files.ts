@@ -43,3 +43,7 @@ export async function readSmallFile(path: string): Promise<Buffer | undefined> {
     throw new ArcherError("config", `The file has ${formatBytes(stats.size)}, and the limit is 1 MB.`);
   return readFile(path);
 }
+
+export function promptPath(file: ConfigFile, agent: string): string {
+  return join(promptsFolder(file), `${agent}.md`);
+}

@@ -42,17 +42,20 @@ export async function inspectConfig(
   const merged = mergeConfig(files);
   const { prompts, mistakes: promptMistakes } = await readPrompts(files, merged.agents, where.root);
   const config = { ...merged, prompts };
+  const misnamed = await Promise.all(locations.flatMap(({ path }) => MISNAMED.map((name) => misnamedFile(path, name))));
+  return { config, files, mistakes: [...mistakesOf(files, config), ...promptMistakes, ...misnamed.flat()] };
+}
+
+export function mistakesOf(files: readonly (ConfigFile & ParsedConfig)[], config: Config): Mistake[] {
   // What a file declares is not known while it cannot be read.
   const namesAreKnown = files.every(({ isReadable }) => isReadable);
-  const mistakes = files.flatMap((file) => {
+  return files.flatMap((file) => {
     const flaws = [
       ...(namesAreKnown ? firstFlaws(checkNames(file.data, config)) : []),
       ...(file.isReadable && file.scope === "project" ? firstFlaws(checkTrust(file.data)) : []),
     ];
     return inOrder([...file.mistakes, ...flaws.map((flaw) => file.locate(flaw))]);
   });
-  const misnamed = await Promise.all(locations.flatMap(({ path }) => MISNAMED.map((name) => misnamedFile(path, name))));
-  return { config, files, mistakes: [...mistakes, ...promptMistakes, ...misnamed.flat()] };
 }
 
 async function read({ path }: ConfigFile, unsaved: string | undefined): Promise<ParsedConfig> {

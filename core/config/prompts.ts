@@ -1,10 +1,9 @@
 import { readdir, realpath } from "node:fs/promises";
-import { join } from "node:path";
 import { fullAgentName } from "../pipeline/built-ins.ts";
 import { problemOf } from "../protocol/index.ts";
 import { ifExists, isInside } from "../system/files.ts";
 import { decodeText } from "../system/text.ts";
-import { promptsFolder, readSmallFile, type ConfigFile } from "./files.ts";
+import { promptPath, promptsFolder, readSmallFile, type ConfigFile } from "./files.ts";
 import type { Config } from "./merge.ts";
 import { fileMistake, type Mistake } from "./mistakes.ts";
 
@@ -25,7 +24,7 @@ export async function readPrompts(
     for (const stem of stems) {
       const agent = fullAgentName(stem);
       if (!agents.has(agent) || (stem !== agent && stems.includes(agent))) continue;
-      found.set(agent, { path: join(folder, `${stem}.md`), within: file.scope === "project" ? root : undefined });
+      found.set(agent, { path: promptPath(file, stem), within: file.scope === "project" ? root : undefined });
     }
   }
   const prompts: Config["prompts"] = new Map();

@@ -34,6 +34,28 @@ export function keysAt(path: KeyPath): KeyInfo[] {
   });
 }
 
+/** What the schema says of the key at a path. */
+export function keyAt(path: KeyPath): KeyInfo | undefined {
+  return keysAt(path.slice(0, -1)).find(({ name }) => name === path.at(-1));
+}
+
+/** What the value at a path is the name of, if it is one. */
+export function namesAt(path: KeyPath): Note["names"] {
+  return formsAt(path)
+    .map((form) => notes.get(form)?.names)
+    .find(Boolean);
+}
+
+/** The fixed words that the value at a path may be. */
+export function choicesAt(path: KeyPath): string[] {
+  return formsAt(path).flatMap((form) => {
+    const definition = definitionOf(form);
+    if (definition.type === "boolean") return ["true", "false"];
+    if (definition.type === "literal") return definition.values.map(String);
+    return definition.type === "enum" ? Object.keys(definition.entries) : [];
+  });
+}
+
 /** Ends the sentence "It must be …". */
 export function expectationAt(path: KeyPath): string {
   return [...new Set(formsAt(path).map(expectationOf))].join(", or ");
@@ -43,10 +65,10 @@ function expectationOf(form: Schema): string {
   const definition = definitionOf(form);
   switch (definition.type) {
     case "array":
-      return "a list";
+      return `a list, each item ${formsOf(definition.element).slice(0, 2).map(expectationOf).join(" or ")}`;
     case "object":
     case "record":
-      return "a mapping of keys to values";
+      return "a mapping";
     case "boolean":
       return "true or false";
     case "literal":

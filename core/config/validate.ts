@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import { nearestName } from "../system/nearest.ts";
 import { MOST_MISTAKES, quoted, type Flaw, type KeyPath } from "./mistakes.ts";
-import { definitionOf, expectationAt, formsAt, keysAt } from "./schema-walk.ts";
+import { choicesAt, definitionOf, expectationAt, formsAt, keyAt, keysAt } from "./schema-walk.ts";
 import { configSchema, type ConfigData } from "./schema.ts";
 
 type Issue = z.core.$ZodIssue;
@@ -86,10 +86,7 @@ function flawsOf(issue: Issue, data: unknown): Flaw[] {
   const subject = typeof last === "number" ? `An item of "${parent.at(-1)}"` : quoted(String(last));
   if (value === null || (Array.isArray(value) && issue.code === "too_small"))
     return [{ at, message: `${subject} is empty.` }];
-  const choices = formsAt(at)
-    .map(definitionOf)
-    .flatMap((form) => (form.type === "enum" ? Object.keys(form.entries) : []));
-  const suggestion = typeof value === "string" ? nearestName(value, choices) : undefined;
+  const suggestion = typeof value === "string" ? nearestName(value, choicesAt(at)) : undefined;
   return [{ at, message: `${subject} must be ${expectationAt(at)}, not ${shown(value)}.`, suggestion }];
 }
 
@@ -116,10 +113,11 @@ function takeOut(data: unknown, issue: Issue): void {
   const remove = (at: KeyPath): void => {
     const [parent, last] = [valueAt(data, at.slice(0, -1)) as Container | undefined, at.at(-1)!];
     if (!parent) return;
-    const key = keysAt(at.slice(0, -1)).find(({ name }) => name === last);
+    const key = keyAt(at);
     // An agent or a pipeline stays declared, so that its uses raise no second mistake.
-    if (!key && typeof last === "string") parent[last] = {};
-    else if (key?.required && last !== "steps") remove(at.slice(0, -1));
+    if (!key && typeof last === "string") parent[last] = { ...(at[0] === "pipelines" && { steps: [] }) };
+    else if (last === "steps") parent[last] = [];
+    else if (key?.required) remove(at.slice(0, -1));
     else delete parent[last];
   };
   if (issue.code !== "unrecognized_keys") return remove(issue.path as KeyPath);

@@ -60,7 +60,7 @@ describe("mistakes", () => {
     ["defaults: { maxAttempts: 1.5 }", /whole number/],
     ["defaults: { maxCost: .inf }", /dollars/],
     ["version: 2", /"version" must be 1, not 2/],
-    ["checks: npm test", /"checks" must be a list, not "npm test"/],
+    ["checks: npm test", /"checks" must be a list, each item a command, not "npm test"/],
     ["checks:\n  -\n", /An item of "checks" is empty/],
     ["checks: []\nchecks: []", /^2:1: The key "checks" is given twice/],
     ["checks: []\n---\nchecks: []", /^2:1: A config is one YAML document/],
@@ -124,7 +124,7 @@ describe("mistakes", () => {
       fc
         .dictionary(fc.constantFrom("defaults", "agents", "pipelines", "permissions", "worktree", "checks"), value)
         .map((data) => stringify(data)),
-      fc.string({ unit: fc.constantFrom(..."a:- \n[]{}&*#'\"|?!") }),
+      fc.string({ unit: fc.constantFrom(..."a:- \n[]{}&*#'\"|?!".split("")) }),
     );
     const property = fc.asyncProperty(texts, async (text) => {
       box.write(PROJECT, text);
@@ -169,36 +169,14 @@ describe("ordinary files", () => {
 describe("a project file", () => {
   const allow = (pattern) => stringify({ permissions: { allow: [pattern] } });
 
-  test.each([
-    ...[
-      "*",
-      "**",
-      "* *",
-      "?*",
-      " *",
-      "*e*",
-      "s*",
-      "sh *",
-      "sh*",
-      "bash -c *",
-      "bash -lc '*'",
-      "/bin/sh *",
-      "/*",
-      "/usr/bin/*",
-    ],
-    ...[
-      "env *",
-      "A=1 *",
-      "timeout 5 *",
-      "xargs -0 *",
-      "python3 -c *",
-      "node -e*",
-      "npx -y *",
-      "pnpm dlx *",
-      "uv run *",
-      "cmd /c *",
-    ],
-  ])("cannot allow %j, which the user's own file can", async (pattern) => {
+  test.each(
+    [
+      ["*", "**", "* *", "?*", " *", "*e*", "s*", "/*", "/usr/bin/*"],
+      ["sh *", "sh*", "bash -c *", "bash -lc '*'", "/bin/sh *", "cmd /c *"],
+      ["env *", "A=1 *", "timeout 5 *", "xargs -0 *"],
+      ["python3 -c *", "node -e*", "npx -y *", "pnpm dlx *", "uv run *"],
+    ].flat(),
+  )("cannot allow %j, which the user's own file can", async (pattern) => {
     expect(await mistakesIn(allow(pattern))).toEqual([expect.stringMatching(/^3:7: .* lets any command run/)]);
     expect(await configFolders({ [GLOBAL]: allow(pattern) }).mistakes()).toEqual([]);
   });

@@ -17,8 +17,9 @@ export function renderReference(): string {
 
 function sectionsAt(at: KeyPath, title: string): string[] {
   const keys = keysAt(at);
+  const requiredKeys = keys.filter(({ required }) => required).map(({ name }) => `\`${name}\``);
   const rows = keys.map(({ name, description, otherwise, required }) => {
-    const absent = required ? "*required*" : (otherwise ?? "");
+    const absent = required ? `${requiredKeys.join(" or ")} is required` : (otherwise ?? "");
     return `| \`${name}\` | ${expectationAt([...at, name])} | ${absent} | ${description} |\n`;
   });
   const table = `## ${title ? `\`${title}\`` : "Top level"}\n\n| key | value | default | meaning |\n|---|---|---|---|\n${rows.join("")}`;

@@ -1,9 +1,7 @@
-import { Document, isCollection, isNode, isPair, isScalar, visit, type Node, type Pair } from "yaml";
+import { Document, isCollection, isNode, isPair, visit, type Node, type Pair, type ToStringOptions } from "yaml";
 
 /** An entry of a mapping, or an item of a list. */
 export type Member = Pair | Node;
-
-const STYLE = { lineWidth: 0, blockQuote: false, doubleQuotedMinMultiLineLength: Infinity } as const;
 
 export function splice(text: string, start: number, end: number, replacement: string): string {
   return text.slice(0, start) + replacement + text.slice(end);
@@ -56,14 +54,17 @@ export function endOf(text: string, member: Member): number {
 
 /** On one line. Inside brackets, more characters need quotes. */
 export function inline(value: unknown, inBrackets: boolean): string {
-  const document = new Document(inBrackets ? [value] : value);
-  const written = document.toString({ ...STYLE, collectionStyle: "flow" }).trim();
-  const line = (inBrackets ? written.slice(1, -1) : written).trim();
-  return isScalar(document.createNode(value)) && line.includes("\n") ? JSON.stringify(value) : line;
+  const written = print(inBrackets ? [value] : value, { collectionStyle: "flow" });
+  return inBrackets ? written.slice(1, -1).trim() : written;
 }
 
 /** Whole lines in the manner of `text`, at a column. Each item of a list takes one line. */
 export function block(text: string, value: unknown, column: number): string {
+  const lines = print(value, { indent: indentOf(text) }).split("\n");
+  return lines.map((line) => " ".repeat(column) + line + lineEndOf(text)).join("");
+}
+
+function print(value: unknown, style: ToStringOptions): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {
     Collection(key, node) {
@@ -73,9 +74,5 @@ export function block(text: string, value: unknown, column: number): string {
       if (String(node.value).includes("\n")) node.type = "QUOTE_DOUBLE";
     },
   });
-  const lines = document
-    .toString({ ...STYLE, indent: indentOf(text) })
-    .trimEnd()
-    .split("\n");
-  return lines.map((line) => " ".repeat(column) + line + lineEndOf(text)).join("");
+  return document.toString({ ...style, lineWidth: 0, doubleQuotedAsJSON: true }).trim();
 }

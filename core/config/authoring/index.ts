@@ -1,0 +1,21 @@
+// For the tools that edit a config. It is an entry of its own, so that a run does not load it.
+export { chooseModel } from "../../pipeline/agent-step.ts";
+export { BUILT_IN_AGENTS, builtInAgent, fullAgentName, GATE } from "../../pipeline/built-ins.ts";
+export { listSteps, type ListedStep } from "../../pipeline/steps.ts";
+export { agentNames } from "../check-names.ts";
+export { earlierNames } from "../check-steps.ts";
+export { configFiles, promptPath, type ConfigFile, type Scope, type Where } from "../files.ts";
+export { inspectConfig, type Inspection } from "../load.ts";
+export { mergeConfig } from "../merge.ts";
+export { configError, explain, type KeyPath, type Mistake } from "../mistakes.ts";
+export { isSafeName, nameKey, SAFE_NAME } from "../names.ts";
+export { parseYaml } from "../parse.ts";
+export { choicesAt, expectationAt, keyAt, keysAt, namesAt } from "../schema-walk.ts";
+export { valueAt } from "../validate.ts";
+export { catalogModels } from "./catalog.ts";
+export { editText } from "./edit.ts";
+export { reinspect } from "./reinspect.ts";
+export { withAgentSetting, withSetting } from "./settings.ts";
+export { starterConfig, starterPrompt } from "./starter.ts";
+export { readStored, saveStored, type StoredConfig } from "./store.ts";
+export { typedValue } from "./typed-value.ts";
