@@ -1,4 +1,5 @@
 import type { Scenario } from "../scenario.ts";
+import { configServer } from "./config-server.ts";
 import { fastPipeline } from "./fast-pipeline.ts";
 import { help } from "./help.ts";
 import { modelBytes } from "./model-bytes.ts";
@@ -9,5 +10,6 @@ export const SCENARIOS: Scenario[] = [
   ...modelBytes,
   help,
   ...fastPipeline,
+  configServer,
   // One line for each scenario.
 ];

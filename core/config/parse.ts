@@ -16,7 +16,9 @@ export interface ParsedConfig {
 const MOST_ALIASES = 200;
 
 export function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed {
-  return parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  // Text from a web page has no-break spaces that nobody can see. A space for each keeps the positions.
+  const spaced = text.replaceAll(/\p{Space_Separator}/gu, " ");
+  return parseDocument(spaced, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 
 /** Throws where the aliases are too many, or lack their anchors. */

@@ -9,12 +9,22 @@ export interface Slip {
   suggestion?: string;
 }
 
+/** Where the parser complains and one of these is found, its complaints follow from them and only mislead. */
+const PLAIN_CAUSES: [RegExp, string][] = [
+  [/^ *\t[ \t]*(?=[^\s#])/gm, "YAML is indented with spaces, not with a tab."],
+  [/^```.*/gm, "This line is a Markdown fence, and no part of the config. Remove it."],
+  [/^(<{7}|>{7}).*/gm, "This is a marker of a merge conflict. Resolve the conflict."],
+  [/(?<=^ *)[a-z]+(:(?=\S)| ?[=：])/gim, 'A key is followed by a colon and a space, as in "key: value".'],
+];
+
 /** What keeps the text from being read as YAML. */
 export function syntaxSlips(text: string, document: Document.Parsed): Slip[] {
   const errors = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
-  const tabs = errors.length > 0 ? [...text.matchAll(/^ *\t[ \t]*(?=[^\s#])/gm)] : [];
-  // The parser's other complaints follow from the tabs.
-  if (tabs.length > 0) return tabs.map((match) => spanning(match, "YAML is indented with spaces, not with a tab."));
+  if (errors.length === 0) return [];
+  const causes = PLAIN_CAUSES.flatMap(([pattern, message]) =>
+    [...text.matchAll(pattern)].map((match) => spanning(match, message)),
+  );
+  if (causes.length > 0) return causes;
   return errors
     .filter((error, index) => error.pos[0] !== errors[index - 1]?.pos[0])
     .map((error) => ({ start: error.pos[0], end: error.pos[1], message: causeOf(error) }));
@@ -40,6 +50,15 @@ export function meaningSlips(document: Document.Parsed): Slip[] {
           slips.push({ start: key.range[0], end: key.range[1], message: `The key ${quoted(name)} is given twice.` });
         seen.add(name);
       }
+    },
+    Scalar(_, { type, source = "", range }) {
+      // A deny rule with such quotes in it would never match.
+      if (range && type === "PLAIN" && /^[“”„‘’‚].*[“”‘’]$/.test(source))
+        slips.push({
+          start: range[0],
+          end: range[1],
+          message: `These are curly quotes, which YAML reads as text. Use " or '.`,
+        });
     },
     Alias(_, { source, range }) {
       if (range && !anchors.has(source)) slips.push({ start: range[0], end: range[1], message: STAR });

@@ -53,7 +53,8 @@ export function swapMembers(text: string, list: YAMLSeq, index: number): string 
   const spanOf = (position: number): Span => {
     const member = list.items[position] as Member;
     if (list.flow) return [startOf(member), endOf(text, member)];
-    let [start, end] = linesOf(text, list, position);
+    const [top, end] = linesOf(text, list, position);
+    let start = top;
     const limit = position > 0 ? linesOf(text, list, position - 1)[1] : 0;
     while (start > limit && /^\s*#/.test(text.slice(lineStart(text, start - 1), start)))
       start = lineStart(text, start - 1);
