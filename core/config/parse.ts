@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document, type Node } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document, type Node } from "yaml";
 import { fileMistake, MOST_MISTAKES, type Flaw, type KeyPath, type Mistake } from "./mistakes.ts";
 import type { ConfigData } from "./schema.ts";
 import { meaningSlips, syntaxSlips, type Slip } from "./syntax.ts";
@@ -23,6 +23,10 @@ export function parseYaml(text: string, lineCounter?: LineCounter): Document.Par
 
 /** Throws where the aliases are too many, or lack their anchors. */
 export function dataOf(document: Document): unknown {
+  // The parser bounds the uses of each anchor, but searches the whole document for each alias.
+  let aliases = 0;
+  visit(document, { Alias: () => void aliases++ });
+  if (aliases > MOST_ALIASES) throw new Error(`there are ${aliases}, and the limit is ${MOST_ALIASES}`);
   // zod would pass over a key of this name unchecked.
   const reviver = (key: unknown, value: unknown): unknown => (key === "__proto__" ? undefined : value);
   return document.toJS({ maxAliasCount: MOST_ALIASES, reviver });

@@ -14,7 +14,7 @@ const PLAIN_CAUSES: [RegExp, string][] = [
   [/^ *\t[ \t]*(?=[^\s#])/gm, "YAML is indented with spaces, not with a tab."],
   [/^```.*/gm, "This line is a Markdown fence, and no part of the config. Remove it."],
   [/^(<{7}|>{7}).*/gm, "This is a marker of a merge conflict. Resolve the conflict."],
-  [/(?<=^ *)[a-z]+(:(?=\S)| ?[=：])/gim, 'A key is followed by a colon and a space, as in "key: value".'],
+  [/(?=[a-z])(?<=^ *)[a-z]+(:(?=\S)| ?[=：])/gim, 'A key is followed by a colon and a space, as in "key: value".'],
 ];
 
 /** What keeps the text from being read as YAML. */

@@ -7,6 +7,9 @@ import { configSchema, type ConfigData } from "./schema.ts";
 type Issue = z.core.$ZodIssue;
 type Container = Record<string | number, unknown>;
 
+/** Each costs a search of the document, so a file with more is refused as it stands. */
+const MOST_MENDED = 1000;
+
 const YES_OR_NO = /^(?:(true|yes|on)|false|no|off)$/i;
 
 /**
@@ -20,11 +23,12 @@ export function validate(raw: unknown, spellingAt: (at: KeyPath) => string): { d
     return { data: {}, flaws: [{ at: [], message }] };
   }
   let issues = issuesOf(data);
-  if (issues.length > 0) {
+  if (issues.length > 0 && issues.length <= MOST_MENDED) {
     for (const { path } of issues) readAsMeant(data, path as KeyPath, spellingAt);
     issues = issuesOf(data);
   }
   const flaws = issues.slice(0, MOST_MISTAKES).flatMap((issue) => flawsOf(issue, data));
+  if (issues.length > MOST_MENDED) return { data: {}, flaws };
   for (const issue of issues) takeOut(data, issue);
   return { data, flaws };
 }

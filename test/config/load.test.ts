@@ -101,6 +101,10 @@ describe("mistakes", () => {
     expect(await mistakesIn(`# ${"x".repeat(1024 * 1024)}`)).toEqual([expect.stringContaining("the limit is 1 MB")]);
     const levels = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`);
     expect(await mistakesIn(["a0: &a0 [x]", ...levels].join("\n"))).toEqual([expect.stringContaining("aliases")]);
+    expect(await mistakesIn(`checks: [${"&a x, *a, ".repeat(201)}]`)).toEqual([
+      expect.stringContaining("the limit is 200"),
+    ]);
+    expect((await mistakesIn(`checks: [${"[], ".repeat(2000)}]`)).slice(100)).toEqual(["There may be more."]);
     const box = configFolders({ "repo/.archer/config.yml": "" });
     mkdirSync(box.path(GLOBAL), { recursive: true });
     expect(await box.mistakes()).toEqual([
