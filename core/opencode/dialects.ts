@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { SessionRef } from "../protocol/index.ts";
@@ -9,7 +11,7 @@ import { BASE_PROMPT } from "./plugin/messages.ts";
 
 /** How one major version is started and attached to. */
 export interface Dialect {
-  serveArgs: string[];
+  serveArgs(): Promise<string[]>;
   /** Archer's part of OpenCode's configuration. */
   config: Settings;
   variables: Record<string, string>;
@@ -34,7 +36,8 @@ function agents(settingsOf: (access: Access) => Settings): Settings {
 }
 
 const V1: Dialect = {
-  serveArgs: [],
+  // Given 0 it takes 4096: the user's own port, and one that idle connections to the last server still point to.
+  serveArgs: async () => ["--port", String(await freePort())],
   config: {
     snapshot: false,
     lsp: false,
@@ -47,7 +50,12 @@ const V1: Dialect = {
       permission: V1_PERMISSIONS[access],
     })),
   },
-  variables: { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1" },
+  variables: {
+    OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+    OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: "1",
+    // Before it loads any plugin it tries to fetch a package that Archer's does not need: offline, for 70 s.
+    npm_config_fetch_retries: "0",
+  },
   passwordVariable: "OPENCODE_SERVER_PASSWORD",
   interfaceArgs: (url, { id, directory }) => ["attach", url, "--dir", directory, "--session", id],
   projectSettings: readProjectSettings,
@@ -55,7 +63,7 @@ const V1: Dialect = {
 };
 
 const V2: Dialect = {
-  serveArgs: ["--stdio"],
+  serveArgs: () => Promise.resolve(["--port", "0", "--stdio"]),
   config: {
     snapshots: false,
     lsp: false,
@@ -71,6 +79,14 @@ const V2: Dialect = {
   projectSettings: () => Promise.resolve({}),
   loadDriver: async () => (await import("./v2/driver.ts")).createDriver,
 };
+
+async function freePort(): Promise<number> {
+  const probe = createServer();
+  await once(probe.listen(0, "127.0.0.1"), "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
 
 export function dialectOf(version: string): Dialect {
   return version.startsWith("1.") ? V1 : V2;

@@ -91,7 +91,8 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
   return {
     installation,
     async warmUp(directory) {
-      await connect(directory);
+      const connection = await connect(directory);
+      await connection.within(Promise.resolve(connection.driver.preheat?.(directory)));
     },
     models,
     openSession: (spec) => openSession(spec, spec.readOnly ? "read" : "write", host),

@@ -21,7 +21,12 @@ const START_TIMEOUT_MS = 60_000;
 const KEPT_OUTPUT = 2000;
 
 /** Starts a private OpenCode server, on loopback and behind a fresh password. */
-export function startServer(path: string, dialect: Dialect, env: Env, variables: Env): Server {
+export function startServer(
+  [path, ...serveArgs]: [string, ...string[]],
+  dialect: Dialect,
+  env: Env,
+  variables: Env,
+): Server {
   const password = randomUUID();
   const userConfig = parseSettings(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
   const own = {
@@ -36,7 +41,7 @@ export function startServer(path: string, dialect: Dialect, env: Env, variables:
     // An index of file names, for the completions of OpenCode's interface.
     OPENCODE_DISABLE_FFF: "1",
   };
-  const args = ["serve", "--hostname", "127.0.0.1", "--port", "0", ...dialect.serveArgs];
+  const args = ["serve", "--hostname", "127.0.0.1", ...serveArgs];
   const options = { cwd: tmpdir(), env: { ...env, ...own }, buffer: false } as const;
   const { subprocess, end, endPart } = spawnTree(path, args, options);
 

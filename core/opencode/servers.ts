@@ -62,12 +62,13 @@ export class Servers {
     const { path, version } = await this.installation();
     const dialect = dialectOf(version);
     const catalog = this.needsWholeCatalog ? undefined : await writePrunedCatalog(version, env);
+    const serveArgs = await dialect.serveArgs();
     let connection: Connection;
     const bridge = await openBridge(() => connection.answers);
     try {
       signal.throwIfAborted();
       const variables = { [BRIDGE_VARIABLE]: bridge.address, ...(catalog && { OPENCODE_MODELS_PATH: catalog }) };
-      const server = startServer(path, dialect, env, variables);
+      const server = startServer([path, ...serveArgs], dialect, env, variables);
       this.#running.set(server, undefined);
       void server.exited
         .then(() => server.end(0))
