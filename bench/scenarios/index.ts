@@ -3,6 +3,7 @@ import { configServer } from "./config-server.ts";
 import { fastPipeline } from "./fast-pipeline.ts";
 import { help } from "./help.ts";
 import { modelBytes } from "./model-bytes.ts";
+import { peakMemory } from "./peak-memory.ts";
 import { sixSteps } from "./six-steps.ts";
 
 export const SCENARIOS: Scenario[] = [
@@ -11,5 +12,6 @@ export const SCENARIOS: Scenario[] = [
   help,
   ...fastPipeline,
   configServer,
+  peakMemory,
   // One line for each scenario.
 ];

@@ -16,6 +16,8 @@ export interface Dialect {
   config: Settings;
   variables: Record<string, string>;
   passwordVariable: string;
+  /** Its first prompt in a folder is several times slower than the next. */
+  isSlowAtFirst: boolean;
   interfaceArgs(url: string, session: SessionRef): string[];
   /** The repository's settings, where the server does not read them itself. */
   projectSettings(directory: string, env: Env): Promise<Settings>;
@@ -57,6 +59,7 @@ const V1: Dialect = {
     npm_config_fetch_retries: "0",
   },
   passwordVariable: "OPENCODE_SERVER_PASSWORD",
+  isSlowAtFirst: true,
   interfaceArgs: (url, { id, directory }) => ["attach", url, "--dir", directory, "--session", id],
   projectSettings: readProjectSettings,
   loadDriver: async () => (await import("./v1/driver.ts")).createDriver,
@@ -75,6 +78,7 @@ const V2: Dialect = {
   // Without a watcher, a config file that the agent writes does not take effect in mid-run.
   variables: { OPENCODE_DISABLE_FILEWATCHER: "1" },
   passwordVariable: "OPENCODE_PASSWORD",
+  isSlowAtFirst: false,
   interfaceArgs: (url, { id }) => ["--server", url, "--session", id],
   projectSettings: () => Promise.resolve({}),
   loadDriver: async () => (await import("./v2/driver.ts")).createDriver,

@@ -18,8 +18,6 @@ export interface Driver {
   events(signal: AbortSignal): AsyncIterable<ServerEvent>;
   /** Loads the folder, Archer's plugin included. */
   models(directory: string): Promise<ModelInfo[]>;
-  /** Does ahead of time what the folder's first prompt would wait for. */
-  preheat?(directory: string): Promise<unknown>;
   create(directory: string, title: string, access: Access): Promise<string>;
   /** False where OpenCode no longer has the session. */
   reopen(session: SessionRef, access: Access): Promise<boolean>;

@@ -3,6 +3,7 @@ import type { Env } from "../system/home.ts";
 import { untilAborted, type Connection } from "./connection.ts";
 import { findInstallation } from "./installation.ts";
 import type { Installation, OpenCode, SessionSpec } from "./port.ts";
+import { rehearse } from "./rehearsal.ts";
 import { Servers } from "./servers.ts";
 import { modelRefOf, openSession } from "./session.ts";
 
@@ -92,7 +93,8 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
     installation,
     async warmUp(directory) {
       const connection = await connect(directory);
-      await connection.within(Promise.resolve(connection.driver.preheat?.(directory)));
+      // Whatever fails here fails again, with its cause, in the first real prompt.
+      if (connection.parts.dialect.isSlowAtFirst) rehearse(connection, directory).catch(() => {});
     },
     models,
     openSession: (spec) => openSession(spec, spec.readOnly ? "read" : "write", host),

@@ -40,6 +40,16 @@ describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
     expect(lost.session.id).not.toContain("gone");
   });
 
+  test.runIf(opencode === 1)("a warm-up asks no model and leaves no session", async () => {
+    const own = start(await createSandbox({ opencode, scripts: MODELS() }));
+    const calls = vi.spyOn(globalThis, "fetch");
+    onTestFinished(() => calls.mockRestore());
+    await own.opencode.warmUp(own.box.repo);
+    const methods = () => calls.mock.calls.map(([input, init]) => (input instanceof Request ? input : init)?.method);
+    await expect.poll(methods).toContain("DELETE");
+    expect(own.box.model.requests).toEqual([]);
+  });
+
   test("it listens on loopback, behind a password that only the interface gets", async () => {
     const { session } = await openAgent(rig, []);
     const { args, env } = await rig.opencode.interfaceFor({ id: session.id, directory: rig.box.repo });

@@ -27,13 +27,6 @@ export function createDriver(endpoint: Endpoint): Driver {
       );
     },
 
-    preheat: (directory) =>
-      Promise.all([
-        client.tool.list({ directory, provider: "", model: "" }),
-        client.app.skills({ directory }),
-        client.mcp.status({ directory }),
-      ]),
-
     create: async (directory, title) => (await sessions.create({ directory, title }, STRICT)).data.id,
 
     async reopen(session) {
