@@ -1,7 +1,7 @@
 import { listSome, oneLine, type ToolRequest } from "../protocol/index.ts";
 import { type Concern, doubt } from "./concerns.ts";
 import { literalPattern, matchesPattern } from "./patterns.ts";
-import { readingDoubts, writingConcerns } from "./places.ts";
+import { overwritingDoubts, readingDoubts, writingConcerns } from "./places.ts";
 import type { Policy } from "./policy.ts";
 import { inspectLine } from "./shell/inspect.ts";
 
@@ -39,7 +39,10 @@ function concernsOf(request: ToolRequest, policy: Policy): Concern[] {
     case "read":
       return request.paths.flatMap((path) => readingDoubts(path, policy.root, policy));
     case "write":
-      return request.paths.flatMap((path) => writingConcerns(path, policy.root, policy));
+      return request.paths.flatMap((path) => [
+        ...writingConcerns(path, policy.root, policy),
+        ...overwritingDoubts(path, policy),
+      ]);
     case "fetch":
       return [fetchDoubt(request.url)];
     case "other":

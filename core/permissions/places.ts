@@ -50,3 +50,11 @@ export function writingConcerns(path: string, cwd: string, policy: Policy): Conc
   const shown = shownPath(place, root);
   return /(^|\/)\.git(\/|$)/i.test(shown) ? [{ effect: "deny", reason: `${shown} is git's own data` }] : [];
 }
+
+/** git seldom has a copy of a file with a secret's name, so a change to one may be for good. */
+export function overwritingDoubts(path: string, policy: Policy): Doubt[] {
+  const place = locate(path, policy.root, policy);
+  if (!hasSecretName(place) || policy.disk.kindOf(place) !== "file") return [];
+  const shown = shownPath(place, realRoot(policy));
+  return [doubt(`it changes ${shown}, which may hold a secret`, `write: ${shown}`)];
+}

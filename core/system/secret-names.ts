@@ -39,7 +39,7 @@ const SECRET_NAME = new RegExp(
 const TEMPLATE = /[._-](example|sample|template|tmpl|tpl|dist|defaults?|schema)(\.|$)/;
 /** Source, documents and pictures that are about credentials, public keys, and Rails' encrypted store. */
 const HARMLESS_ENDING =
-  /\.([cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|fs|c|cc|cpp|h|hpp|m|php|exs?|vue|svelte|astro|html|s?css|sql|proto|graphql|mdx?|rst|svg|png|snap|pub|enc)$/;
+  /\.([cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|fs|c|cc|cpp|h|hpp|m|php|exs?|vue|svelte|astro|html|s?css|sql|proto|graphql|mdx?|rst|svg|png|snap|map|pub|enc)$/;
 
 /** Whether a file of this name usually holds a secret. Templates and source files do not. */
 export function hasSecretName(path: string): boolean {

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { listingDoubts } from "../places.ts";
 import {
   type Arg,
@@ -50,7 +50,7 @@ export function enter(call: Call, folder: Arg): World {
   const { world } = call;
   requireKnown(call, [{ ...folder, tame: false }]);
   checkPaths(call, [folder], listingDoubts);
-  const isClear = folder.known && (world.cwd !== undefined || folder.text.startsWith("/"));
+  const isClear = folder.known && (world.cwd !== undefined || isAbsolute(folder.text));
   return { ...world, cwd: isClear ? resolve(world.cwd ?? "/", nativePath(folder.text)) : undefined };
 }
 
@@ -68,7 +68,8 @@ function changeFolder(call: Call): Partial<Outcome> {
   const after =
     program === "cd" ? remembered : withVariable(remembered, memory, goesBack ? unknown(`$${memory}`) : before);
   const isCertain = after.cwd !== undefined && shell.policy.disk.kindOf(after.cwd) === "folder";
-  const failure = isCertain ? [] : [{ ...world, succeeded: false }];
+  // With a variable that is not set, `cd` succeeds without going there.
+  const failure = isCertain ? [] : [{ ...world, succeeded: target.text === "" ? undefined : false }];
   return {
     worlds: [{ ...after, succeeded: true }, ...failure],
     output: program === "cd" && !goesBack ? { text: "" } : {},

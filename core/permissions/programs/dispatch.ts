@@ -33,6 +33,9 @@ export function runCommand([name, ...args]: Arg[], scope: Scope): Outcome {
   const gitCommand = /^git-(push|commit|fetch|pull|stash|reset|clean|filter-repo|lfs)$/.exec(call.program)?.[1];
   if (gitCommand) findDenials(shell, () => shell.command([literal("git"), literal(gitCommand), ...args], world, input));
   checkBans(call);
+  // A variable that is not set leaves no argument behind.
+  const present = args.filter(({ text, known }) => known || text !== "");
+  if (present.length < args.length) findDenials(shell, () => shell.command([name, ...present], world, input));
   if (!INERT.has(call.program) && !BUILTINS.has(call.program) && !PRINTERS.has(call.program)) checkFolder(call);
 
   let result: Partial<Outcome> | void = undefined;

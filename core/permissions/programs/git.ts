@@ -63,7 +63,7 @@ function runRead(call: Call, verb: string, read: GitRead, options: Options): Str
   const hidesContent = read.namesOnly || (verb === "log" && !options.has("-p -u -L --patch"));
   if (verb !== "config") checkPaths(call, paths, hidesContent ? listingDoubts : readingDoubts);
   else if (
-    options.has("-l --list --get-regexp") ||
+    options.given.some(({ name }) => /^(-l|--list|--get-regexp)$/.test(name)) ||
     /^list$|credential|http|token|passw/i.test(textsOf(operands).join(" "))
   ) {
     ask(call, "git's settings may hold a token");

@@ -1,9 +1,11 @@
 import { PIPED_DOWNLOAD } from "../rules/bans.ts";
 import { INTERPRETERS } from "../rules/programs.ts";
-import { type Call, likelyText, literal } from "../shell/model.ts";
+import { TOOLS } from "../rules/toolchains.ts";
+import { type Arg, type Call, likelyText, literal } from "../shell/model.ts";
 import { readOptions } from "../shell/options.ts";
 import { checkPossiblePaths, contentOf } from "../shell/paths.ts";
-import { ask, deny, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { ask, askAboutLine, deny, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { streamOf } from "./shells.ts";
 
 const INLINE = "-c -e -E -p --eval --print";
 const STARTS_PROCESS =
@@ -13,7 +15,7 @@ const NODE_TEST_OPTION =
 
 /** False if this is no use of an interpreter that needs a rule of its own. */
 export function runInterpreter(call: Call): boolean {
-  const { program, args, world, input, shell } = call;
+  const { program, args } = call;
   if (program === "coverage" && args[0]?.text === "run")
     return runInterpreter({ ...call, program: "python", args: args.slice(1) });
   if (!INTERPRETERS.has(program)) return false;
@@ -21,7 +23,7 @@ export function runInterpreter(call: Call): boolean {
   const moduleAt =
     program === "python" ? args.findIndex(({ text }) => !/^(-[uBbIOqsE3]+|-W.+|--branch|--source=.*)$/.test(text)) : -1;
   if (args[moduleAt]?.text === "-m" || args[moduleAt]?.text === "manage.py") {
-    shell.command(args.slice(moduleAt + (args[moduleAt]?.text === "-m" ? 1 : 0)), world, input);
+    runModule(call, args.slice(moduleAt + (args[moduleAt]?.text === "-m" ? 1 : 0)));
     return true;
   }
   if (isNodeCheck(call)) {
@@ -35,13 +37,22 @@ export function runInterpreter(call: Call): boolean {
   });
   const inline = options.valuesOf(INLINE);
   const [file = literal("-")] = options.operands;
-  const source = inline.length > 0 ? { text: inline.map(({ text }) => text).join("\n") } : contentOf(file, call);
-  if ("downloaded" in source ? source.downloaded : inline.some((code) => code.downloaded)) deny(call, PIPED_DOWNLOAD);
-  const isInline = inline.length > 0 || (file.text === "-" && likelyText(input) !== undefined);
-  if (!isInline) return false;
+  const source = inline.length > 0 ? streamOf(inline) : contentOf(file, call);
+  if (source.downloaded) deny(call, PIPED_DOWNLOAD);
+  const readsInput = file.text === "-" && !options.has("-v -V --version --help");
+  if (inline.length === 0 && !readsInput) return false;
   checkInlineCode(call, likelyText(source) ?? "");
-  ask(call, `it runs ${program} code of the agent's own`);
+  (inline.length > 0 ? ask : askAboutLine)(call, `it runs ${program} code of the agent's own`);
   return true;
+}
+
+function runModule(call: Call, words: Arg[]): void {
+  const { world, input, shell } = call;
+  const name = words[0]?.text ?? "";
+  if (TOOLS.has(name)) return void shell.command(words, world, input);
+  findDenials(shell, () => shell.command(words, world, input));
+  checkPossiblePaths(call);
+  ask(call, `${name} is not a known test or build module`, call.args.length - words.length + 1);
 }
 
 function isNodeCheck({ program, args }: Call): boolean {

@@ -3,7 +3,7 @@ import { ONLY_PRINTS, type Reader, READERS } from "../rules/readers.ts";
 import { type Arg, type Call, type Handler, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions } from "../shell/options.ts";
 import { checkPaths, contentOf } from "../shell/paths.ts";
-import { ask, requireKnown } from "../shell/verdicts.ts";
+import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
 import { concatenated } from "../shell/worlds.ts";
 import { checkInlineCode } from "./interpreters.ts";
 import { checkSearch, searchedSecrets } from "./searches.ts";
@@ -24,6 +24,8 @@ function runReader(call: Call, reader: Reader): Stream {
   if (risky) ask(call, `${call.program} ${risky} does more than read`);
   if (files.length > (reader.operands ?? Infinity)) ask(call, `${call.program} writes to its last argument`);
   checkProgram(call, patterns);
+  const start = call.args.findIndex(({ text }) => reader.runs?.split(" ").includes(text)) + 1;
+  if (start > 0) findDenials(call.shell, () => call.shell.command(call.args.slice(start), call.world, {}));
 
   const isSearch = /^([ef]?grep|rg)$/.test(call.program);
   const listsFiles = isSearch && options.has("-l --files --files-with-matches");

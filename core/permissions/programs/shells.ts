@@ -14,7 +14,7 @@ import {
 } from "../shell/model.ts";
 import { readOptions, textsOf } from "../shell/options.ts";
 import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
-import { ask, deny, findDenials } from "../shell/verdicts.ts";
+import { ask, askAboutLine, deny, findDenials } from "../shell/verdicts.ts";
 
 const ACTIVATION = /^(\.\/)?([\w-]+\/)*\.?venv\/(bin|Scripts)\/activate$/;
 
@@ -45,7 +45,7 @@ export function runText(call: Call, script: Stream, world: World, input: Stream)
   const { shell } = call;
   if (script.downloaded) deny(call, PIPED_DOWNLOAD);
   if (script.text !== undefined) return shell.script(script.text, world, input);
-  ask(call, `what ${call.program} will run is not known beforehand`);
+  askAboutLine(call, `what ${call.program} will run is not known beforehand`);
   findDenials(shell, () => shell.script(likelyText(script) ?? "", world, input));
   return undefined;
 }

@@ -4,7 +4,7 @@ import type { Ban } from "./bans.ts";
 const REMOTE: Ban = { why: "git may not reach or change a remote" };
 const COMMITTING: Ban = { why: "Archer makes the commits; leave the changes in the working tree" };
 export const HISTORY: Ban = { why: "git may not rewrite or delete history" };
-export const SWITCHING: Ban = { why: "the run must stay on its branch" };
+export const SWITCHING: Ban = { why: "the run must stay on its branch and commit" };
 export const DISCARDING: Ban = { why: "it would discard uncommitted work, the user's too" };
 
 export const GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";

@@ -8,6 +8,8 @@ export interface Reader {
   files?: string;
   /** Its options that write, run something or read further files. */
   risky?: string;
+  /** Its options after which comes a command that it runs. */
+  runs?: string;
   /** The first operand is a pattern or a program, unless one of these options gives that. */
   patternUnless?: string;
   /** Any further operand is a file that it writes. */
@@ -41,6 +43,7 @@ export const READERS = table<Reader>({
     text: "-e -t -d -E --extension --type --max-depth --exclude",
     files: "--search-path --base-directory",
     risky: "-x -X --exec --exec-batch",
+    runs: "-x -X --exec --exec-batch",
     patternUnless: "",
     namesOnly: true,
   },

@@ -8,6 +8,6 @@ export const STEERING_VARIABLE =
 
 /** Settings of the above that agents use every day. */
 export const HARMLESS_SETTING =
-  /^(\w*PAGER=(cat)?|NODE_OPTIONS=( ?--(max[-_]old[-_]space[-_]size=\d+|experimental-(vm-modules|strip-types)|no-warnings|no-deprecation|enable-source-maps|trace-\w+|openssl-legacy-provider))*|GIT_(OPTIONAL_LOCKS|TERMINAL_PROMPT)=0|GOFLAGS=-(mod|count|tags)=[\w,]+)$/;
+  /^(IFS=|\w*PAGER=(cat)?|NODE_OPTIONS=( ?--(max[-_]old[-_]space[-_]size=\d+|experimental-(vm-modules|strip-types)|no-warnings|no-deprecation|enable-source-maps|trace-\w+|openssl-legacy-provider))*|GIT_(OPTIONAL_LOCKS|TERMINAL_PROMPT)=0|GOFLAGS=-(mod|count|tags)=[\w,]+)$/;
 
 export const SECRET_VARIABLE = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|DATABASE_URL|_DSN$/;

@@ -1,5 +1,6 @@
 import { parse, type SyntaxNode } from "unbash";
 import { type Concern, doubt } from "../concerns.ts";
+import { remembering } from "../disk.ts";
 import { locate } from "../places.ts";
 import type { Policy } from "../policy.ts";
 import { runCommand } from "../programs/dispatch.ts";
@@ -8,13 +9,13 @@ import { type Arg, literal, type Outcome, type Shell, type Stream, type World } 
 import { findDenials } from "./verdicts.ts";
 
 const LONGEST_LINE = 1_000_000;
-const MOST_WORK = 200_000;
+const MOST_WORK = 100_000;
 const DEEPEST = 300;
 
 class TooComplex extends Error {}
 
 export function inspectLine(line: string, cwd: string, policy: Policy, options: { opensScripts: boolean }): Concern[] {
-  const shell = new Inspector(line, policy, options.opensScripts);
+  const shell = new Inspector(line, { ...policy, disk: remembering(policy.disk) }, options.opensScripts);
   const world: World = {
     cwd: locate(cwd, policy.root, policy),
     variables: new Map(),
@@ -34,13 +35,14 @@ class Inspector implements Shell {
   readonly written = new Map<string, Stream>();
   readonly jumps: World[] = [];
   readonly opened = new Set<string>();
+  readonly callers: Arg[][] = [];
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;
   private depth = 0;
 
   constructor(
-    private readonly line: string,
+    readonly line: string,
     readonly policy: Policy,
     readonly opensScripts: boolean,
   ) {}
@@ -82,12 +84,20 @@ class Inspector implements Shell {
 
   command(words: Arg[], world: World, input: Stream): Outcome {
     const size = words.reduce((sum, { text }) => sum + 0.1 + text.length / 1000, 1);
-    return this.counted(size, () => runCommand(words, { world, input, shell: this }));
+    this.callers.push(words);
+    const outcome = this.counted(size, () => runCommand(words, { world, input, shell: this }));
+    this.callers.pop();
+    return outcome;
+  }
+
+  spend(work: number): void {
+    this.work += work;
+    if (this.work > MOST_WORK) throw new TooComplex();
   }
 
   private counted(work: number, inspect: () => Outcome): Outcome {
-    this.work += work;
-    if (this.work > MOST_WORK || ++this.depth > DEEPEST) throw new TooComplex();
+    this.spend(work);
+    if (++this.depth > DEEPEST) throw new TooComplex();
     const outcome = inspect();
     this.depth--;
     return outcome;

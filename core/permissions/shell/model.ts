@@ -61,7 +61,10 @@ export type Handler = (call: Call) => Partial<Outcome> | void;
 /** Follows a command line without running it. */
 export interface Shell {
   readonly policy: Policy;
+  readonly line: string;
   readonly opensScripts: boolean;
+  /** The commands that are running the present one, such as `npx` for `npx tsc`, and that one itself. */
+  readonly callers: Arg[][];
   /** The files that the line has written so far. */
   readonly written: Map<string, Stream>;
   /** The states at each `break`, `continue` and `return` so far. */
@@ -70,6 +73,8 @@ export interface Shell {
   readonly opened: Set<string>;
   report(...concerns: Concern[]): void;
   unparsed(why: string): void;
+  /** Ends the inspection, with a denial, once it has been too much work. A unit is about one piece of syntax. */
+  spend(work: number): void;
   /** Gives the concerns that arise in `inspect` to the caller instead. */
   capture(inspect: () => void): Concern[];
   script(text: string, world: World, input: Stream): Outcome;

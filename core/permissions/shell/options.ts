@@ -21,7 +21,7 @@ export function readOptions(args: Arg[], valued = "", { inOrder = false } = {}):
   for (let index = 0, arg = args[0]; arg; arg = args[++index]) {
     const { text } = arg;
     const isOption = /^-./s.test(text);
-    if (text === "--" || (inOrder && !isOption && (arg.known || text !== ""))) {
+    if (text === "--" || (inOrder && !isOption)) {
       operands = operands.concat(args.slice(text === "--" ? index + 1 : index));
       break;
     }
@@ -43,7 +43,9 @@ export function readOptions(args: Arg[], valued = "", { inOrder = false } = {}):
   }
   const among = (names: string): Options["given"] =>
     given.filter(({ name }) =>
-      names.split(" ").some((wanted) => wanted === name || (/^--./.test(name) && wanted.startsWith(name))),
+      names
+        .split(" ")
+        .some((wanted) => wanted === name || (/^--./.test(name) && !takesValue.has(name) && wanted.startsWith(name))),
     );
   return {
     operands,
@@ -55,7 +57,7 @@ export function readOptions(args: Arg[], valued = "", { inOrder = false } = {}):
 }
 
 export function textsOf(args: Arg[]): string[] {
-  return args.filter(({ text, known }) => known || text !== "").map(({ text }) => text);
+  return args.map(({ text }) => text);
 }
 
 /** A rule table whose keys may each name several programs, separated by spaces. */

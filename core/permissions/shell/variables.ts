@@ -42,6 +42,7 @@ function lookUp(name: string, world: World, shell: Shell): Arg[] {
 }
 
 export function assign(name: string, value: Arg, world: World, shell: Shell): World {
+  shell.spend(value.text.length / 100);
   const setting = `${name}=${spelled([value])}`;
   if (COMMAND_VARIABLE.test(name)) findDenials(shell, () => shell.script(value.text, world, {}));
   if ((COMMAND_VARIABLE.test(name) || STEERING_VARIABLE.test(name)) && !HARMLESS_SETTING.test(setting)) {

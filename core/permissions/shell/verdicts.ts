@@ -8,9 +8,15 @@ export function commandOf({ name, args }: Call): string {
   return spelled([name, ...args]);
 }
 
-/** The `allow` patterns that cover this command. */
+/** The `allow` patterns that cover this command, or one that runs it and names it, as `npx prisma *` does. */
 export function allowances(call: Call): string[] {
-  return call.shell.policy.allow.filter((pattern) => matchesPattern(pattern, commandOf(call)));
+  const { policy, callers } = call.shell;
+  return policy.allow.filter(
+    (pattern) =>
+      matchesPattern(pattern, commandOf(call)) ||
+      (pattern.split(/[ *]/).includes(call.name.text) &&
+        callers.some((words) => matchesPattern(pattern, spelled(words)))),
+  );
 }
 
 export function deny(call: Call, { why, installs }: Ban): void {
@@ -26,6 +32,11 @@ export function ask(call: Call, reason: string, stem?: number): void {
   const head = [call.name, ...call.args.slice(0, stem)];
   const isWide = stem !== undefined && !EXACT_ONLY.has(call.program) && head.every((arg) => arg.known && !arg.glob);
   call.shell.report(doubt(reason, commandOf(call), isWide ? `${literalPattern(spelled(head))} *` : undefined));
+}
+
+/** For a command whose own words do not tell what it does. `always` covers just this line. */
+export function askAboutLine(call: Call, reason: string): void {
+  if (allowances(call).length === 0) call.shell.report(doubt(reason, call.shell.line));
 }
 
 /** For a command that no rule allows. `always` covers its subcommand, such as `docker compose up *`. */

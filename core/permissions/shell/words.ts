@@ -53,7 +53,8 @@ function piecesOf(part: WordPart, quoted: boolean, scope: Scope): Piece[] {
       const operand = operation?.type === "Default" ? expandWhole(operation.operand, scope) : undefined;
       shell.node(part, world, input);
       const values = valuesOf(part, operand, world, shell);
-      return quoted && part.text.includes("*") ? [joined(spaced(values, true))] : spaced(values, quoted);
+      if (quoted && part.text.includes("*")) return [joined(spaced(values, true))];
+      return spaced(values, quoted && !part.text.includes("[@]"));
     }
     case "CommandExpansion": {
       const { output } = shell.node(part, world, input);
