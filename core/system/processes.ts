@@ -42,7 +42,7 @@ export function spawnTree<Given extends Options & { env: Env }>(
 }
 
 /** For a tree that someone else spawns, such as a VS Code terminal: `env` goes into its environment. */
-export function trackTree(env: Env): { env: Record<string, string>; end(): Promise<void> } {
+export function trackTree(env: Env): { env: Record<string, string>; end(graceMs?: number): Promise<void> } {
   const { marker, end } = watchTree(env);
   return { env: { [marker]: "1" }, end };
 }

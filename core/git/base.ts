@@ -1,0 +1,64 @@
+import { ArcherError } from "../protocol/index.ts";
+import { nearestName } from "../system/nearest.ts";
+import type { Git } from "./git.ts";
+
+const USUAL_TRUNKS = ["main", "master", "trunk", "develop", "development", "dev"];
+
+export interface Base {
+  baseRef: string;
+  /** The merge base with HEAD. */
+  base: string;
+}
+
+export async function findBase(git: Git, wanted: string | undefined, branch: string, head: string): Promise<Base> {
+  const format = "--format=%(refname) %(symref)";
+  const rows = (await git.lines(["for-each-ref", format, "refs/heads", "refs/remotes"])).map((row) => row.split(" "));
+  const refs = rows.map(([ref]) => ref!);
+  if (wanted !== undefined) return namedBase(git, wanted, refs, head);
+
+  const remoteHeads = rows.filter(([, target]) => target).map(([, target]) => branchName(target!));
+  const usual = [...remoteHeads, ...USUAL_TRUNKS].find((name) => refsNamed(refs, name).length > 0);
+  const copies = refsNamed(refs, usual ?? (await firstBranch(git)) ?? branch);
+  if (copies.length === 0) return { baseRef: branch, base: head };
+  // With the local and the remote trunk together, it does not matter which of them is behind.
+  return { baseRef: shortName(copies[0]!), base: (await mergeBase(git, head, copies)) ?? head };
+}
+
+async function namedBase(git: Git, wanted: string, refs: string[], head: string): Promise<Base> {
+  const verify = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${wanted}^{commit}`];
+  const commit = (await git.text(verify, { answers: [1, 128] })) || refsNamed(refs, wanted)[0];
+  if (!commit) {
+    const nearest = nearestName(wanted, refs.map(shortName));
+    throw new ArcherError("repository", `The base "${wanted}" is no branch, tag or commit of this repository.`, {
+      cure: nearest ? `Did you mean ${nearest}?` : "Name another with --base or defaults.baseRef.",
+    });
+  }
+  const base = await mergeBase(git, head, [commit]);
+  if (base) return { baseRef: wanted, base };
+  if ((await git.text(["rev-parse", "--is-shallow-repository"])) === "true") return { baseRef: wanted, base: head };
+  throw new ArcherError("repository", `The base "${wanted}" shares no history with this branch.`, {
+    cure: "Name another with --base or defaults.baseRef.",
+  });
+}
+
+async function mergeBase(git: Git, head: string, others: string[]): Promise<string | undefined> {
+  return (await git.text(["merge-base", head, ...others], { answers: [1] })) || undefined;
+}
+
+/** The branch that this repository was on before its first switch. */
+async function firstBranch(git: Git): Promise<string | undefined> {
+  const moves = await git.lines(["log", "--walk-reflogs", "--format=%gs", "--grep-reflog=^checkout: ", "HEAD", "--"]);
+  return /^checkout: moving from (\S+)/.exec(moves.at(-1) ?? "")?.[1];
+}
+
+function refsNamed(refs: string[], name: string): string[] {
+  return refs.filter((ref) => branchName(ref) === name);
+}
+
+function branchName(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, "");
+}
+
+function shortName(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes)\//, "");
+}

@@ -1,0 +1,11 @@
+export * from "./base.ts";
+export * from "./commit.ts";
+export * from "./diff.ts";
+export { Git } from "./git.ts";
+export * from "./history.ts";
+export * from "./hooks.ts";
+export * from "./refs.ts";
+export * from "./repository.ts";
+export * from "./revert.ts";
+export * from "./status.ts";
+export * from "./worktrees.ts";
