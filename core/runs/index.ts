@@ -1,0 +1,5 @@
+export * from "./folder.ts";
+export * from "./history.ts";
+export * from "./journal.ts";
+export * from "./lock.ts";
+export * from "./recorder.ts";
