@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DEFAULT_ATTEMPTS, DEFAULT_PIPELINE, DEFAULT_TIMEOUT } from "../pipeline/built-ins.ts";
+import { DEFAULT_ATTEMPTS, DEFAULT_CHECK_TIMEOUT, DEFAULT_PIPELINE, DEFAULT_TIMEOUT } from "../pipeline/built-ins.ts";
 import { DURATION, durationMs, LONGEST_DURATION_MS } from "../pipeline/duration.ts";
 import { parseModel } from "../protocol/index.ts";
 import { isSafeName, SAFE_NAME } from "./names.ts";
@@ -56,6 +56,11 @@ const defaults = z.strictObject({
   fallbackModels: key(z.array(model), FALLBACKS),
   maxAttempts: key(wholeNumber(1), ATTEMPTS, String(DEFAULT_ATTEMPTS)),
   timeout: key(duration, TIMEOUT, DEFAULT_TIMEOUT),
+  checkTimeout: key(
+    duration,
+    "The longest that one check, or the pre-commit hook, may take.",
+    `${DEFAULT_CHECK_TIMEOUT}, or defaults.timeout if that is less`,
+  ),
   maxCost: key(
     noted(z.number().check(z.positive()), { expects: "a number of dollars above 0" }),
     "Stops the run at the first model turn past this cost. The run can be resumed.",

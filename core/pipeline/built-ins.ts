@@ -6,6 +6,7 @@ export const DEFAULT_PIPELINE = "default";
 export const DEFAULT_MODEL = "openai/gpt-5.5#xhigh";
 export const DEFAULT_ATTEMPTS = 2;
 export const DEFAULT_TIMEOUT = "2h";
+export const DEFAULT_CHECK_TIMEOUT = "10m";
 
 const OPUS = "anthropic/claude-opus-4-7";
 

@@ -1,3 +1,5 @@
+import { durationMs } from "./duration.ts";
+import { DEFAULT_CHECK_TIMEOUT, DEFAULT_TIMEOUT } from "./built-ins.ts";
 import type { Config, Setting } from "../config/merge.ts";
 import { ArcherError, oneLine, parseModel } from "../protocol/index.ts";
 import type { AgentStepPlan, Plan, PlanSettings, RunOptions, Sourced, StepPlan } from "../protocol/index.ts";
@@ -30,6 +32,9 @@ export function configuredSettings(config: Config, runModel: string, options: Ru
     permissions: { allow: config.allow.map(({ value }) => value), deny: config.deny.map(({ value }) => value) },
     attachments: [...config.attachments, ...eachSourced({ value: options.files ?? [], origin: "flag" })],
     checks,
+    checkTimeoutMs: defaults.checkTimeout
+      ? durationMs(defaults.checkTimeout.value)
+      : Math.min(durationMs(DEFAULT_CHECK_TIMEOUT), durationMs(defaults.timeout?.value ?? DEFAULT_TIMEOUT)),
     worktree: { copy: worktree.copy?.value ?? [], setup: worktree.setup?.value },
     projectCommands: commands.flatMap(([purpose, command]) =>
       command?.origin === "project" ? [{ purpose, command: command.value }] : [],

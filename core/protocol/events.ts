@@ -15,6 +15,7 @@ import type {
   UncommittedReason,
 } from "./state.ts";
 import type { Usage } from "./usage.ts";
+import type { Verdict } from "./verdict.ts";
 
 export interface RunStarted {
   type: "run.started";
@@ -33,7 +34,8 @@ export type RunLevelEvent =
   | RunStarted
   /** `criteria` comes with an amended PRD. */
   | { type: "run.resumed"; owner: Owner; plan: Plan; mode: PermissionMode; title?: string; criteria?: string[] }
-  | { type: "run.ended"; status: Exclude<RunStatus, "running">; problem?: Problem }
+  /** The verdict is there for readers of `--json`. The state derives its own, which a dismissal can change. */
+  | { type: "run.ended"; status: Exclude<RunStatus, "running">; problem?: Problem; verdict?: Verdict }
   | ({ type: "run.rewound"; steps: string[] } & Rewritten)
   | { type: "run.squashed"; commit: string }
   /** The user has rebased or amended the run's commits. */

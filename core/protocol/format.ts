@@ -64,3 +64,8 @@ export function oneLine(text: string, length = 200): string {
 function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }
+
+/** As one would type it in a shell. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./#-]+$/.test(text) && !text.startsWith("#") ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -45,6 +45,8 @@ export interface PlanSettings {
   attachments: Sourced[];
   /** Unset means that Archer finds the repository's own. */
   checks?: Sourced[];
+  /** Bounds one check, and the pre-commit hook. */
+  checkTimeoutMs: number;
   worktree: { copy: string[]; setup?: string };
   /** The commands above that the project's file supplied. They are shown at the start and are under the denylist. */
   projectCommands: { purpose: "app" | "check" | "setup"; command: string }[];

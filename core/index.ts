@@ -1,0 +1,10 @@
+export * from "./history.ts";
+export type { Installation } from "./opencode/index.ts";
+export { Archer, type ArcherOptions } from "./run/archer.ts";
+export type { Diagnosis } from "./run/doctor.ts";
+export type { Run } from "./run/live-run.ts";
+export { readPrd } from "./run/setup/prd.ts";
+export type { Preview } from "./run/setup/preview.ts";
+export type { ResumeRequest } from "./run/setup/resume.ts";
+export type { StartRequest } from "./run/setup/start.ts";
+export { nearestName } from "./system/nearest.ts";

@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { deleteRunRefs, dirtyFiles, findCheckout, Git } from "../../git/index.ts";
+import { problemOf, type RunSummary } from "../../protocol/index.ts";
+import { listRuns, runFolder } from "../../runs/index.ts";
+import type { Env } from "../../system/home.ts";
+import { removeWorktree } from "../parallel/worktree-paths.ts";
+
+export interface Pruned {
+  deleted: string[];
+  kept: { id: string; reason: string }[];
+}
+
+/** Deletes the completed runs that have not changed for that long. Live and resumable runs and all branches stay. */
+export async function pruneRuns(env: Env, olderThanMs: number): Promise<Pruned> {
+  const pruned: Pruned = { deleted: [], kept: [] };
+  for (const run of listRuns(env).runs.filter(({ updatedAt }) => Date.now() - updatedAt >= olderThanMs)) {
+    const obstacle =
+      run.status === "running" ? "it is running" : run.status !== "completed" ? "it can be resumed" : undefined;
+    const reason = obstacle ?? (await deleteRun(env, run).catch((error: unknown) => problemOf(error).message));
+    if (reason) pruned.kept.push({ id: run.id, reason });
+    else pruned.deleted.push(run.id);
+  }
+  return pruned;
+}
+
+/** With its refs and its worktree. Resolves to the reason where it has to stay. */
+export async function deleteRun(
+  env: Env,
+  { id, repository }: Pick<RunSummary, "id" | "repository">,
+): Promise<string | undefined> {
+  const { root, directory } = repository;
+  const hasWorktree = directory !== root;
+  if (hasWorktree && existsSync(directory) && (await dirtyFiles(new Git(directory, env))).length > 0) {
+    return `its worktree ${directory} has uncommitted work`;
+  }
+  const origin = await findCheckout(root, env);
+  if (origin && hasWorktree) await removeWorktree(origin.git, directory);
+  if (origin) await deleteRunRefs(origin.git, id);
+  await rm(runFolder(env, id), { recursive: true, force: true });
+  return undefined;
+}

@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { loadConfig } from "../config/index.ts";
+import { findCheckout, openCheckout } from "../git/index.ts";
+import { createOpenCode, type Installation } from "../opencode/index.ts";
+import { listPipelines } from "../pipeline/index.ts";
+import {
+  ArcherError,
+  findStep,
+  outcomeOf,
+  type ChangeRequest,
+  type GateQuestion,
+  type Launch,
+  type Launched,
+  type ModelInfo,
+  type RunState,
+} from "../protocol/index.ts";
+import { loadRun } from "../runs/index.ts";
+import type { Env } from "../system/home.ts";
+import { deleteRun } from "./after/prune.ts";
+import type { Services } from "./context.ts";
+import { diagnose, type Diagnosis } from "./doctor.ts";
+import { launchOnStderr } from "./gate/app.ts";
+import type { Run } from "./live-run.ts";
+import { previewRun, type Preview } from "./setup/preview.ts";
+import { resumeRun, type ResumeRequest } from "./setup/resume.ts";
+import { startRun, type StartRequest } from "./setup/start.ts";
+
+export interface ArcherOptions {
+  env: Env;
+  opencodePath?: string;
+  /** How the user's app gets a terminal at a gate. */
+  launchApp?: (launch: Launch) => Launched;
+}
+
+/** A host's way to runs. It owns one OpenCode server, for any number of runs and folders. */
+export class Archer {
+  private readonly services: Services;
+  private readonly live = new Set<Run>();
+  /** Runs whose folders go after a success, once the host has finished showing them. */
+  private readonly unkept = new Set<string>();
+
+  constructor({ env, opencodePath, launchApp = (launch) => launchOnStderr(env, launch) }: ArcherOptions) {
+    this.services = { env, opencode: createOpenCode({ env, path: opencodePath }), launchApp };
+  }
+
+  installation(): Promise<Installation> {
+    return this.services.opencode.installation();
+  }
+
+  async warmUp(directory: string): Promise<void> {
+    await this.services.opencode.warmUp((await this.rootOf(directory)) ?? directory);
+  }
+
+  async models(directory: string): Promise<ModelInfo[]> {
+    return this.services.opencode.models((await this.rootOf(directory)) ?? directory);
+  }
+
+  async pipelines(directory: string): Promise<ReturnType<typeof listPipelines>> {
+    return listPipelines(await loadConfig({ env: this.services.env, root: await this.rootOf(directory) }));
+  }
+
+  /** What `start` would do. It starts no server. */
+  async preview({ directory, prd, options }: Omit<StartRequest, "interactive">): Promise<Preview> {
+    const { env } = this.services;
+    return previewRun(await openCheckout(directory, env), env, { prd, options, needsPrd: prd !== undefined });
+  }
+
+  /** After a `dirty-tree` or `missing-models` refusal, a host can offer the option that cures it and call again. */
+  async start(request: StartRequest): Promise<Run> {
+    return this.adopt(await startRun(this.services, request));
+  }
+
+  async resume(id: string, request: ResumeRequest): Promise<Run> {
+    return this.adopt(await resumeRun(this.services, id, request));
+  }
+
+  /** Adds a step to a run that has ended. */
+  async requestChanges(id: string, changes: ChangeRequest): Promise<Run> {
+    return this.adopt(await resumeRun(this.services, id, { options: {}, interactive: true }, changes));
+  }
+
+  async sessionInterface(state: RunState, step: string): Promise<Launch> {
+    const session = findStep(state, step)?.session;
+    if (!session) throw new ArcherError("refused", `${step} has no OpenCode session.`);
+    // A parallel step's worktree is gone once its commit is merged.
+    const directory =
+      [session.directory, state.repository.directory].find((folder) => existsSync(folder)) ?? state.repository.root;
+    return this.services.opencode.interfaceFor({ id: session.id, directory });
+  }
+
+  takeOverInterface(state: RunState, { reviewedStep }: GateQuestion): Promise<Launch> {
+    const reviewed = reviewedStep === undefined ? undefined : findStep(state, reviewedStep);
+    const { directory } = state.repository;
+    const model = state.plan.settings.interactiveModel ?? reviewed?.model ?? state.plan.fixer.model;
+    const id = reviewed?.session?.directory === directory ? reviewed.session.id : undefined;
+    return this.services.opencode.interfaceFor({ id, directory }, { model });
+  }
+
+  doctor(directory: string): Promise<Diagnosis[]> {
+    return diagnose(this.services, directory);
+  }
+
+  /** Stops the live runs and ends the server. It starts again when it is needed. */
+  async close(): Promise<void> {
+    for (const run of this.live) run.send({ type: "stop" });
+    await Promise.all([...this.live].map(({ ended }) => ended));
+    await this.services.opencode.close();
+    for (const id of this.unkept) {
+      this.unkept.delete(id);
+      const state = await loadRun(this.services.env, id);
+      if (["done", "unverified"].includes(outcomeOf(state))) await deleteRun(this.services.env, state);
+    }
+  }
+
+  private adopt(run: Run): Run {
+    this.live.add(run);
+    void run.ended.then(() => this.live.delete(run));
+    if (!run.state.plan.settings.keepRunDir) this.unkept.add(run.state.id);
+    return run;
+  }
+
+  private async rootOf(directory: string): Promise<string | undefined> {
+    return (await findCheckout(directory, this.services.env))?.root;
+  }
+}

@@ -1,0 +1,23 @@
+import { blobSizes, filePatches, treeChanges, writePatch, type Git } from "../git/index.ts";
+import { composeDiff, filesToShow } from "../prompts/diff-budget.ts";
+import type { CommitRange } from "../protocol/index.ts";
+
+/** A diff of at most about `budget` bytes. Where source is left out, the whole diff is written to `fullDiff`. */
+export async function budgetedDiff(
+  git: Git,
+  range: CommitRange,
+  limits: { budget: number; fullDiff: string },
+): Promise<string> {
+  const changes = await treeChanges(git, range);
+  const sizes = await blobSizes(
+    git,
+    changes.flatMap(({ blob, oldBlob }) => [blob, oldBlob]),
+  );
+  const sized = changes.map((change, index) => ({
+    ...change,
+    size: Math.max(sizes[index * 2]!, sizes[index * 2 + 1]!),
+  }));
+  const { text, isCut } = composeDiff(sized, await filePatches(git, range, filesToShow(sized, limits.budget)), limits);
+  if (isCut) await writePatch(git, range, limits.fullDiff);
+  return text;
+}

@@ -1,0 +1,97 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Attachment } from "../../opencode/index.ts";
+import { briefingText, CONTINUE_REQUEST, followUpText, type Briefing } from "../../prompts/index.ts";
+import { excerptOf } from "../../proof/index.ts";
+import type { RunState, StepState } from "../../protocol/index.ts";
+import { ifExists } from "../../system/files.ts";
+import { readRuleFiles, textAttachment } from "../attachments.ts";
+import { budgetedDiff } from "../budgeted-diff.ts";
+import { groupOf, isAgentStep, stepsBefore, type AgentStep, type RunContext, type Workspace } from "../context.ts";
+import type { Message } from "./attempt.ts";
+
+const DIFF_BUDGET = 200_000;
+
+type Input = [attachment: Attachment, role: string];
+
+/** Everything that a new session needs. What is the same for every step comes first, for the provider's cache. */
+export async function gatherInputs(run: RunContext, step: AgentStep, workspace: Workspace): Promise<Message> {
+  const [rules, reports, diff] = await Promise.all([
+    readRuleFiles([workspace.root, run.origin.root]),
+    reportInputs(run, reportsFor(run.recorder.state, step)),
+    diffInput(run, step, workspace, step.plan.diff || step.followUp !== undefined),
+  ]);
+  const sameAs = (one: Attachment) => (other: Attachment) => Buffer.compare(one.content, other.content) === 0;
+  const inputs: Input[] = [
+    ...(run.prd ? [[textAttachment("prd.md", run.prd), "the feature description (PRD)"] satisfies Input] : []),
+    ...rules.map((file): Input => [file, "the repository's rules, which you follow"]),
+    ...run.attachments.filter((file) => !rules.some(sameAs(file))).map((file): Input => [file, "attached by the user"]),
+    ...reports,
+    ...diff,
+  ];
+  return { text: briefingText(await briefing(run, step, inputs, step.followUp)), files: inputs.map(([file]) => file) };
+}
+
+/** For a session that goes on: after an interruption, or with a request and what has changed since. */
+export async function gatherFollowUp(run: RunContext, step: AgentStep, workspace: Workspace): Promise<Message> {
+  if (step.followUp === undefined) return { text: CONTINUE_REQUEST, files: [] };
+  const partners = run.recorder.state.steps.filter(({ name, fixes }) => fixes === step.name || name === step.fixes);
+  const inputs = [...(await reportInputs(run, partners)), ...(await diffInput(run, step, workspace, true))];
+  return { text: followUpText(await briefing(run, step, inputs, step.followUp)), files: inputs.map(([file]) => file) };
+}
+
+/** The steps whose reports this one gets. One that was skipped or dropped gives way to the one before it. */
+export function reportsFor(state: RunState, step: AgentStep): StepState[] {
+  const earlier = stepsBefore(state, step).filter(({ hasReport, status }) => hasReport && status !== "dropped");
+  const { reports } = step.plan;
+  if (step.fixes) return earlier.filter(({ name }) => name === step.fixes);
+  if (reports === "all") return earlier;
+  if (reports === "none") return [];
+  if (reports !== "previous") return earlier.filter(({ name }) => reports.includes(name));
+  const nearest = earlier.findLast((other) => isAgentStep(other) && !other.fixes);
+  const first = earlier.find(
+    (other) => other === nearest || (nearest && groupOf(other) !== undefined && groupOf(other) === groupOf(nearest)),
+  );
+  return first ? earlier.slice(earlier.indexOf(first)) : earlier;
+}
+
+async function reportInputs({ files }: RunContext, steps: StepState[]): Promise<Input[]> {
+  const inputs = steps.map(async ({ name, plan }): Promise<Input[]> => {
+    const report = await ifExists(readFile(files.report(name), "utf8"));
+    const role = plan.kind === "gate" ? "the user's review" : `the report of the step "${name}"`;
+    return report === undefined ? [] : [[textAttachment(`${name}.report.md`, report), role]];
+  });
+  return (await Promise.all(inputs)).flat();
+}
+
+async function diffInput(
+  { recorder, files }: RunContext,
+  step: AgentStep,
+  { git }: Workspace,
+  isWanted: boolean,
+): Promise<Input[]> {
+  const range = { from: recorder.state.repository.base, to: "HEAD" };
+  const diff = await budgetedDiff(git, range, { budget: DIFF_BUDGET, fullDiff: files.diff(step.name, "full") });
+  if (step.followUp === undefined || !step.hasReport) await writeFile(files.diff(step.name, "pre"), diff);
+  return isWanted && diff ? [[textAttachment("change.diff", diff), "the whole change so far"]] : [];
+}
+
+async function briefing(
+  { recorder, files }: RunContext,
+  step: AgentStep,
+  inputs: Input[],
+  request?: string,
+): Promise<Briefing> {
+  const { proof } = recorder.state;
+  const broken = proof.checks.filter(({ status, brokenBy }) => status === "red" && brokenBy && brokenBy !== step.name);
+  const outputs = broken.map(async ({ command, last }) => [command, await excerptOf(join(files.folder, last!.log))]);
+  return {
+    step: step.name,
+    readOnly: step.plan.readOnly,
+    attachments: inputs.map(([{ name }, role]) => [name, role]),
+    proof,
+    redOutput: Object.fromEntries(await Promise.all(outputs)),
+    written: step.written,
+    request,
+  };
+}

@@ -1,0 +1,33 @@
+import { readFile } from "node:fs/promises";
+import { headlineOf, reviewOf } from "../../proof/index.ts";
+import { oneLine } from "../../protocol/index.ts";
+import { ifExists } from "../../system/files.ts";
+import { oneAtATime } from "../../system/one-at-a-time.ts";
+import { replaceFile } from "../../system/replace-file.ts";
+import type { RunContext, Workspace } from "../context.ts";
+
+/** Parallel steps must not give two findings the same fresh id. */
+const inTurn = oneAtATime();
+
+/** The first answer is the report, and later ones are appended to it. */
+export async function recordAnswer(run: RunContext, step: string, answer: string, occasion: string): Promise<void> {
+  const file = run.files.report(step);
+  const earlier = await ifExists(readFile(file, "utf8"));
+  const lead = earlier === undefined ? "" : `${earlier}\n---\n\n**Follow-up (${oneLine(occasion)})**\n\n`;
+  replaceFile(file, `${lead}${answer.trim()}\n`);
+  run.recorder.emit({ type: "step.reported", step, summary: headlineOf(answer) });
+}
+
+/** Resolves to what is wrong with the answer's block, if it is malformed. */
+export function recordReview(
+  { recorder }: RunContext,
+  step: string,
+  { root }: Workspace,
+  answer: string,
+): Promise<string | undefined> {
+  return inTurn(async () => {
+    const { review, fault } = await reviewOf(answer, { step, root, proof: recorder.state.proof });
+    recorder.emit({ type: "review.recorded", review });
+    return fault;
+  });
+}
