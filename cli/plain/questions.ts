@@ -1,0 +1,52 @@
+import type { Archer, Env, Run } from "../../core/index.ts";
+import {
+  listSome,
+  MODE_LABELS,
+  type Answer,
+  type PermissionQuestion,
+  type Question,
+  type RecoveryQuestion,
+} from "../../core/protocol/index.ts";
+import { BELL, whileOpen, withPrompter, type Prompter } from "./ask.ts";
+import { holdGate } from "./gate.ts";
+import { paint, print } from "./output.ts";
+
+/** Resolves when the question is answered or withdrawn. */
+export async function askQuestion(archer: Archer, run: Run, question: Question, env: Env): Promise<void> {
+  if (question.kind === "gate") return holdGate(archer, run, question, env);
+  const signal = whileOpen(run, question);
+  const answer = await withPrompter(signal, (prompter) =>
+    question.kind === "permission" ? askPermission(prompter, run, question) : askRecovery(prompter, question),
+  );
+  if (answer) run.send({ type: "answer", question: question.id, answer });
+}
+
+async function askPermission(
+  prompter: Prompter,
+  run: Run,
+  { step, action, reason, patterns }: PermissionQuestion,
+): Promise<Answer | undefined> {
+  print(
+    `${BELL}${paint("warning", `${step} asks, because ${reason}:`)}`,
+    paint("strong", action.replaceAll(/^/gm, "  ")),
+    paint("muted", `Always allows ${patterns.join(", ")} for this run. A note may follow r.`),
+    paint("muted", `The mode is ${MODE_LABELS[run.state.mode]}; type yolo, smart or off to change it.`),
+  );
+  for (;;) {
+    const choice = await prompter.choose(
+      "approve? [o]nce, [a]lways, [r]eject >",
+      ["once", "always", "reject"],
+      ["yolo", "smart", "off"],
+    );
+    if (!choice || choice.word === "reject") return { choice: "reject", note: choice?.rest };
+    if (choice.word === "once" || choice.word === "always") return { choice: choice.word };
+    run.send({ type: "setMode", mode: choice.word === "yolo" ? "auto" : choice.word });
+    if (choice.word === "yolo") return undefined;
+  }
+}
+
+async function askRecovery(prompter: Prompter, { step, files }: RecoveryQuestion): Promise<Answer> {
+  print(`${BELL}${paint("warning", `${step} was interrupted, and its work is uncommitted: ${listSome(files)}`)}`);
+  const choice = await prompter.choose("[g]o on with the step, or [c]ommit that work and move on? >", ["go", "commit"]);
+  return { choice: choice?.word === "commit" ? "commit" : "continue" };
+}
