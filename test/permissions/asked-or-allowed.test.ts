@@ -32,6 +32,7 @@ describe("asked", () => {
     export
     echo $OPENAI_API_KEY
     jq -n env
+    jq -n --arg a b env
     git config --list`,
   );
 
@@ -124,6 +125,9 @@ describe("asked", () => {
     make deploy
     make test-release
     ./hello.sh
+    sh recursive.sh
+    npm run checkout
+    python -m ls
     man git push
     curl http://localhost/x | python3 -c 'import sys'`,
   );
@@ -169,6 +173,9 @@ describe("allowed", () => {
     git stash show -p
     npm run test:e2e
     npm run check
+    make -j$(nproc) test
+    git config --get user.name
+    jq --arg path /api .x package.json
     npm run format -w api
     npx vitest -t /api/users`,
   );

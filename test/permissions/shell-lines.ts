@@ -16,8 +16,19 @@ const COMMANDS = [
     "cd src",
     "cat ../a.txt",
   ].flatMap((line) => [line, line, line]),
-  ...["git push", "git -C . commit -m x", "npm install x", "npm --silent publish", "gh pr list", "sudo ls"],
-  ...["mystery", "git gc", "rm a.txt", "cat .env", "cat ../outside.txt", "cat ../.env", "cd .."],
+  "git push",
+  "git -C . commit -m x",
+  "npm install x",
+  "npm --silent publish",
+  "gh pr list",
+  "sudo ls",
+  "mystery",
+  "git gc",
+  "rm a.txt",
+  "cat .env",
+  "cat ../outside.txt",
+  "cat ../.env",
+  "cd ..",
 ];
 
 const SPELLINGS = [

@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { isInside } from "../../system/files.ts";
-import { listingDoubts, locate, realRoot } from "../places.ts";
+import { listingDoubts, realRoot } from "../places.ts";
 import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
 import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
 import { checkFolder, checkPaths, checkPossiblePaths } from "../shell/paths.ts";
@@ -71,8 +72,8 @@ function isTrusted({ name: { text, known }, world, shell: { policy } }: Call): b
   if (!known) return false;
   if (/^[a-z\d_.:+[-]+$/.test(text) || SYSTEM_FOLDER.test(text)) return true;
   if (world.cwd === undefined || !PROJECT_TOOL.test(text)) return false;
-  // The folder, not the file: a virtual environment's python is a link to the system's.
-  return isInside(realRoot(policy), locate(text.replace(/[^/]+$/, "."), world.cwd, policy));
+  // Links are not followed: a virtual environment's python is one to the system's.
+  return [policy.root, realRoot(policy)].some((root) => isInside(root, resolve(world.cwd ?? root, text)));
 }
 
 /** It is asked, but auto-accept would run it, so every likely meaning is searched for a denial. */

@@ -1,4 +1,4 @@
-import { type Call, type Handler, type Outcome, unknown } from "../shell/model.ts";
+import { type Call, type Handler, type Outcome, tame, unknown } from "../shell/model.ts";
 import { readOptions, table } from "../shell/options.ts";
 import { assign } from "../shell/variables.ts";
 import { ask, requireKnown } from "../shell/verdicts.ts";
@@ -19,6 +19,7 @@ export const PRINTERS = table<Handler>({
   },
   printf,
   pwd: ({ world, args }) => ({ output: { text: args.length === 0 && world.cwd ? `${world.cwd}\n` : undefined } }),
+  nproc: () => ({ output: { names: () => [{ ...tame("$(nproc)"), text: "1" }] } }),
   which: ({ args }) => ({ output: { guess: () => args.at(-1)?.text } }),
   date: (call) => {
     const options = readOptions(call.args, "-d -r -v -I --date");

@@ -14,7 +14,9 @@ export function readerFor(program: string): Handler | undefined {
 }
 
 function runReader(call: Call, reader: Reader): Stream {
-  const options = readOptions(call.args, `${reader.text ?? ""} ${reader.files ?? ""}`);
+  const isPair = (arg?: Arg): boolean => reader.pairs?.split(" ").includes(arg?.text ?? "") ?? false;
+  const args = call.args.filter((_, index) => !isPair(call.args[index - 1]) && !isPair(call.args[index - 2]));
+  const options = readOptions(args, `${reader.text ?? ""} ${reader.files ?? ""}`);
   const leadsWithPattern = reader.patternUnless !== undefined && !options.has(reader.patternUnless);
   const files = options.operands.slice(leadsWithPattern ? 1 : 0);
   const patterns = leadsWithPattern ? options.operands.slice(0, 1) : options.valuesOf("-e --expression");

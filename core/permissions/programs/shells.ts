@@ -100,6 +100,6 @@ export function runScriptFile(call: Call, file: Arg, args: Arg[], { needsShebang
   if (text === undefined || text.includes("\0") || (needsShebang && /^#!(?!.*sh\b)/.test(text))) return;
   shell.opened.add(place);
   const world = childWorld(call.world, [literal(file.text), ...args]);
-  findDenials(shell, () => shell.script(text, world, call.input), `in ${spelled([file])}`);
+  findDenials(shell, () => shell.skim(() => shell.script(text, world, call.input)), `in ${spelled([file])}`);
   shell.opened.delete(place);
 }

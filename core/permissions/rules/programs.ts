@@ -4,7 +4,7 @@ const setOf = (names: string): ReadonlySet<string> => new Set(names.split(" "));
 
 /** They open no file and start no program, whatever their arguments are. */
 export const INERT = setOf(
-  ": true false exit wait sleep seq expr basename dirname tr uname arch whoami id nproc uptime jobs clear type whereis locale",
+  ": true false exit wait sleep seq expr basename dirname tr uname arch whoami id uptime jobs clear type whereis locale",
 );
 
 export const POSIX_SHELLS = setOf("sh bash dash ash ksh mksh zsh");

@@ -4,6 +4,8 @@ import { table } from "../shell/options.ts";
 export interface Reader {
   /** Its options whose value is no path. */
   text?: string;
+  /** Its options that take a name and a text. */
+  pairs?: string;
   /** Its options whose value is a file that it reads. */
   files?: string;
   /** Its options that write, run something or read further files. */
@@ -66,7 +68,12 @@ export const READERS = table<Reader>({
       "-f -e -E -i -l -o -p -d -D -W --file --source --exec --include --load --profile --pretty-print --dump-variables",
     patternUnless: "",
   },
-  "jq yq": { text: "--indent", risky: "-i -f -L --inplace --in-place --from-file --split-exp", patternUnless: "" },
+  "jq yq": {
+    text: "--indent",
+    pairs: "--arg --argjson",
+    risky: "-i -f -L --inplace --in-place --from-file --split-exp",
+    patternUnless: "",
+  },
 });
 
 const SED_ADDRESS = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/(?:\\.|\[[^\]]*\]|[^\\/[\n])*/I?)`;

@@ -39,6 +39,7 @@ class Inspector implements Shell {
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;
+  private mostWork = MOST_WORK;
   private depth = 0;
 
   constructor(
@@ -60,9 +61,25 @@ class Inspector implements Shell {
     const outer = this.concerns;
     const inner: Concern[] = [];
     this.concerns = inner;
-    inspect();
-    this.concerns = outer;
+    try {
+      inspect();
+    } finally {
+      this.concerns = outer;
+    }
     return inner;
+  }
+
+  skim(inspect: () => void): void {
+    const { mostWork, depth } = this;
+    const callers = this.callers.length;
+    this.mostWork = (this.work + mostWork) / 2;
+    try {
+      inspect();
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+      this.work = Math.min(this.work, this.mostWork);
+    }
+    [this.mostWork, this.depth, this.callers.length] = [mostWork, depth, callers];
   }
 
   script(text: string, world: World, input: Stream): Outcome {
@@ -92,7 +109,7 @@ class Inspector implements Shell {
 
   spend(work: number): void {
     this.work += work;
-    if (this.work > MOST_WORK) throw new TooComplex();
+    if (this.work > this.mostWork) throw new TooComplex();
   }
 
   private counted(work: number, inspect: () => Outcome): Outcome {

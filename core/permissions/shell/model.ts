@@ -77,6 +77,8 @@ export interface Shell {
   spend(work: number): void;
   /** Gives the concerns that arise in `inspect` to the caller instead. */
   capture(inspect: () => void): Concern[];
+  /** For a script file, which may be of any size: `inspect` just stops when it has had its share of the work. */
+  skim(inspect: () => void): void;
   script(text: string, world: World, input: Stream): Outcome;
   node(node: SyntaxNode, world: World, input: Stream): Outcome;
   command(words: Arg[], world: World, input: Stream): Outcome;

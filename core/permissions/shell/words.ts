@@ -87,8 +87,8 @@ function split(value: Arg): Piece[] {
 function joined(pieces: Piece[]): Arg {
   const text = pieces.map((piece) => piece.text).join("");
   if (pieces.every(({ known }) => known)) return literal(text);
-  // A revision range or `commit:path` stays tame. Any other text could turn a tame name into something else.
-  const isTame = pieces.every((piece) => piece.tame || (piece.known && /^(\.{2,3}\w*|\^|~\d*|)$/.test(piece.text)));
+  // `$base..HEAD` and `-j$(nproc)` stay tame. Other text could turn a tame name into something else.
+  const isTame = pieces.every((piece) => piece.tame || (piece.known && /^(\.{2,3}\w*|\^|~\d*|-j|)$/.test(piece.text)));
   const source = pieces.map((piece) => piece.source ?? piece.text).join("");
   return { ...unknown(source, text), tame: isTame, downloaded: pieces.some(({ downloaded }) => downloaded) };
 }
