@@ -1,4 +1,5 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { build } from "esbuild";
 import { licensesOf } from "./scripts/licenses.mjs";
 
@@ -45,6 +46,45 @@ const configServer = {
   outExtension: { ".js": ".cjs" },
 };
 
+// Activation loads only the first of these. Each is built once and required by the others, on first use where the
+// import is dynamic. The protocol has a file of its own so that there is one ArcherError class.
+const EXTENSION_PARTS = {
+  extension: "extension/extension.ts",
+  "extension-protocol": "core/protocol/index.ts",
+  "extension-history": "core/history.ts",
+  "extension-core": "core/index.ts",
+};
+
+const linkParts = {
+  name: "link-parts",
+  setup({ onResolve }) {
+    const names = new Map(Object.entries(EXTENSION_PARTS).map(([name, file]) => [resolve(file), name]));
+    onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const name = kind !== "entry-point" && names.get(resolve(resolveDir, path));
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+const extension = {
+  ...node,
+  entryPoints: EXTENSION_PARTS,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  external: ["vscode"],
+  supported: { "dynamic-import": false },
+  define: { DIST_DIR: "__dirname", "import.meta.url": "__filename" },
+  plugins: [raw, linkParts],
+};
+
+const webview = {
+  ...shared,
+  entryPoints: { webview: "webview/main.tsx" },
+  target: "chrome134",
+  loader: { ".ttf": "file" },
+  assetNames: "webview-[name]",
+};
+
 await rm("dist", { recursive: true, force: true });
-const results = await Promise.all([helpers, cli, configServer].map((options) => build(options)));
+const results = await Promise.all([helpers, cli, configServer, extension, webview].map((options) => build(options)));
 await writeFile("dist/THIRD_PARTY_LICENSES.txt", licensesOf(results.map(({ metafile }) => metafile)));

@@ -1,5 +1,5 @@
 import { formatDuration, oneLine, plural } from "./format.ts";
-import type { Check, Finding } from "./proof.ts";
+import type { Check, Finding, Proof } from "./proof.ts";
 import type { PermissionMode, Question } from "./questions.ts";
 import type { Activity, FileChange, RunStatus, StepState, StepStatus, Tone, UncommittedReason } from "./state.ts";
 
@@ -84,4 +84,30 @@ export function findingPlace({ file, line }: Pick<Finding, "file" | "line">): st
 export function findingLabel(finding: Finding): string {
   const place = findingPlace(finding);
   return `${finding.id} (${finding.severity}) ${oneLine(finding.title)}${place ? ` at ${oneLine(place)}` : ""}`;
+}
+
+export function findingStatus({ severity, status, fixedBy, dismissal }: Finding): string {
+  if (status === "fixed") return `${severity}, fixed by ${fixedBy}`;
+  return status === "dismissed" ? `${severity}, dismissed: ${oneLine(dismissal ?? "")}` : `${severity}, open`;
+}
+
+/** Each list of the proof in a few words. */
+export function proofTallies({
+  checks,
+  findings,
+  criteria,
+}: Proof): Record<"checks" | "findings" | "criteria", string> {
+  const count = (items: readonly { status: string }[], wanted: string): number =>
+    items.filter(({ status }) => status === wanted).length;
+  return {
+    checks: `${count(checks, "green")} of ${checks.length} pass`,
+    findings: `${count(findings, "open")} of ${findings.length} open`,
+    criteria: `${count(criteria, "met")} of ${criteria.length} met`,
+  };
+}
+
+export function questionTitle(question: Question): string {
+  if (question.kind === "permission") return `${question.step} asks for permission`;
+  if (question.kind === "gate") return "Ready for your review";
+  return `${question.step} was interrupted with ${plural(question.files.length, "uncommitted file")}`;
 }

@@ -1,0 +1,85 @@
+import { commands, type Disposable } from "vscode";
+import {
+  listSome,
+  oneLine,
+  OUTCOME_LABELS,
+  questionTitle,
+  verdictOf,
+  type Question,
+  type RunState,
+} from "../core/protocol/index.ts";
+import { ACTIONS, questionActions, type Action } from "../webview/actions.ts";
+import type { Target } from "../webview/messages.ts";
+import { Engine } from "./engine.ts";
+import { command, notify, showFailure, type Offers } from "./failures.ts";
+import type { Host } from "./host.ts";
+import type { LoadedRun } from "./runs/runs.ts";
+import { setting } from "./settings.ts";
+
+/** A longer command, or one of several lines, is allowed only where all of it can be read. */
+const LONGEST_COMMAND = 300;
+
+/** Tells the user when one of this window's runs asks something or ends. */
+export function announceRuns({ runs }: Host): Disposable {
+  return runs.onDidAttach((run) => {
+    const live = run.live!;
+    const ask = (question: Question): void => {
+      const prefix = runs.current().filter((other) => other.live).length > 1 ? `${quoted(live.state)}: ` : "";
+      announceQuestion(live.state, question, prefix);
+    };
+    // One that the mode or a listener answers at once needs no notification.
+    const askIfOpen = (question: Question): unknown =>
+      setTimeout(() => live.state.questions.includes(question) && ask(question), 50);
+    live.state.questions.forEach(askIfOpen);
+    live.subscribe((event) => event.type === "question.asked" && askIfOpen(event.question));
+    live.ended.then((state) => announceEnd(run, state)).catch(showFailure);
+  });
+}
+
+export function quoted({ title }: Pick<RunState, "title">): string {
+  return `“${oneLine(title, 60)}”`;
+}
+
+function buttons(actions: Action[], target: Target): Offers {
+  return Object.fromEntries(actions.map((action) => [ACTIONS[action].label, command(`archer.${action}`, target)]));
+}
+
+function announceQuestion(state: RunState, question: Question, prefix: string): void {
+  const target = { run: state.id, question: question.id };
+  const title = prefix + questionTitle(question);
+  const actions = questionActions(state, question, true);
+  const dashboard = command("archer.showDashboard", target);
+  if (question.kind === "recovery") {
+    notify("Warning", `${title}: ${listSome(question.files, 5)}`, buttons(actions, target));
+  } else if (question.kind === "gate") {
+    if (setting("openChangesOnReview")) void commands.executeCommand("archer.openChanges", target);
+    const main = actions.filter((action) => action === "approve" || action === "requestChanges");
+    notify("Information", `${title}. Comment on lines in the diff, or approve it.`, {
+      ...buttons(main, target),
+      "More…": command("archer.review", target),
+    });
+  } else if (question.action.length > LONGEST_COMMAND || question.action.includes("\n")) {
+    const offers = { "Show All of It": dashboard, ...buttons(["reject"], target) };
+    notify("Warning", `${title}: ${oneLine(question.action, 120)}`, offers);
+  } else {
+    const always =
+      question.patterns.length > 0 ? ` Always Allow covers ${listSome(question.patterns)} in this run.` : "";
+    const reason = question.reason.replace(/\.?$/, ".");
+    notify("Warning", `${title}: “${question.action}”. ${reason}${always}`, buttons(actions, target));
+  }
+}
+
+function announceEnd({ id }: LoadedRun, state: RunState): void {
+  if (Engine.isShuttingDown) return;
+  const target = { run: id };
+  if (state.problem) void commands.executeCommand("archer.mend", target);
+  const verdict = verdictOf(state);
+  if (!verdict) return;
+  const reasons = listSome(verdict.problems.length > 0 ? verdict.problems : verdict.doubts, 2).replaceAll("`", "");
+  const isWrong = verdict.kind === "needs-attention";
+  notify(
+    isWrong ? "Warning" : "Information",
+    `${OUTCOME_LABELS[verdict.kind]}: ${quoted(state)}. ${reasons}`,
+    buttons(["openChanges", "openSummary", isWrong ? "fixFinding" : "finish"], target),
+  );
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import { commands, Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from "vscode";
+import { oneLine } from "../core/protocol/index.ts";
+import { ACTIONS } from "../webview/actions.ts";
+import type { Page, Target, WebviewMessage } from "../webview/messages.ts";
+import { showFailure } from "./failures.ts";
+import type { ReviewComments } from "./review/comments.ts";
+import type { LoadedRun, Runs } from "./runs/runs.ts";
+
+type View = Page["view"];
+
+interface Shown {
+  panel: WebviewPanel;
+  view: View;
+  target: Target;
+}
+
+/** The webviews: a dashboard for each run, and a page for each report or summary. */
+export class Panels {
+  private readonly shown = new Set<Shown>();
+  private readonly listeners: Disposable;
+
+  constructor(
+    private readonly extensionUri: Uri,
+    private readonly runs: Runs,
+    private readonly comments: ReviewComments,
+  ) {
+    const restorer = (view: View): Disposable =>
+      window.registerWebviewPanelSerializer(`archer.${view}`, {
+        deserializeWebviewPanel: async (panel, target: Target) => {
+          try {
+            await runs.load(target.run);
+            this.adopt({ panel, view, target });
+          } catch {
+            // A demo, or a run that has been pruned since.
+            panel.dispose();
+          }
+        },
+      });
+    this.listeners = Disposable.from(
+      restorer("dashboard"),
+      restorer("report"),
+      runs.onDidChange((changed) => this.postAll(changed.map(({ id }) => id))),
+      comments.onDidChange((id) => this.postAll([id])),
+    );
+  }
+
+  show(view: View, { id, state }: LoadedRun, step?: string): void {
+    const open = [...this.shown].find((at) => at.view === view && at.target.run === id && at.target.step === step);
+    if (open) return open.panel.reveal();
+    const title = view === "dashboard" ? oneLine(state.title, 40) : step ? `Report: ${step}` : "Summary";
+    const panel = window.createWebviewPanel(`archer.${view}`, title, ViewColumn.Active, { enableFindWidget: true });
+    this.adopt({ panel, view, target: { run: id, step } });
+  }
+
+  /** The run of the panel that has the focus. */
+  activeRun(): string | undefined {
+    return [...this.shown].find(({ panel }) => panel.active)?.target.run;
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+
+  private adopt(shown: Shown): void {
+    const { panel } = shown;
+    const [dist, media] = [Uri.joinPath(this.extensionUri, "dist"), Uri.joinPath(this.extensionUri, "extension/media")];
+    panel.iconPath = Uri.joinPath(media, "icon.png");
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    panel.webview.html = htmlFor(panel.webview, dist);
+    panel.webview.onDidReceiveMessage((message: WebviewMessage) => this.receive(shown, message));
+    panel.onDidDispose(() => this.shown.delete(shown));
+    this.shown.add(shown);
+  }
+
+  private receive(shown: Shown, message: WebviewMessage): void {
+    const { run } = shown.target;
+    const live = this.runs.get(run)?.live;
+    if (message.type === "ready") this.post(shown).catch(showFailure);
+    else if (message.type !== "action") live?.send(message);
+    // A report holds an agent's text, so its page may do nothing but open a file.
+    else if (shown.view === "report" ? message.action === "openFile" : Object.hasOwn(ACTIONS, message.action))
+      void commands.executeCommand(`archer.${message.action}`, { ...message.target, run });
+  }
+
+  /** A hidden panel has no page, and asks for one when it shows again. */
+  private postAll(ids: string[]): void {
+    for (const shown of this.shown)
+      if (shown.panel.visible && ids.includes(shown.target.run)) this.post(shown).catch(showFailure);
+  }
+
+  private async post(shown: Shown): Promise<void> {
+    const run = this.runs.get(shown.target.run) as LoadedRun | undefined;
+    if (!run) return shown.panel.dispose();
+    const { id, state, live } = run;
+    const page: Page =
+      shown.view === "dashboard"
+        ? { view: "dashboard", state, live: Boolean(live), unsentComments: this.comments.unsent(id).length }
+        : await reportPage(run, shown.target.step);
+    if (this.shown.has(shown)) await shown.panel.webview.postMessage(page);
+  }
+}
+
+async function reportPage({ id, state, engine }: LoadedRun, step: string | undefined): Promise<Page> {
+  const { readReport, readSummary } = await import("../core/history.ts");
+  const markdown = await (step ? readReport(engine.env, id, step) : readSummary(engine.env, id));
+  const title = `${oneLine(state.title)} · ${step ?? "summary"}`;
+  return { view: "report", run: id, step, title, markdown: markdown ?? "Nothing has been written yet." };
+}
+
+function htmlFor(webview: Webview, dist: Uri): string {
+  const nonce = randomUUID();
+  const address = (file: string): string => webview.asWebviewUri(Uri.joinPath(dist, file)).toString();
+  // The toolkit's controls set inline styles.
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource} 'unsafe-inline'; font-src ${webview.cspSource}`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <link rel="stylesheet" href="${address("webview.css")}">
+    <script defer nonce="${nonce}" src="${address("webview.js")}"></script>
+  </head>
+  <body></body>
+</html>`;
+}

@@ -1,0 +1,43 @@
+import { homedir } from "node:os";
+import { commands, env, ProgressLocation, Uri, window, workspace } from "vscode";
+import { command, notify } from "./failures.ts";
+import type { Host } from "./host.ts";
+import { launchInTerminal, suggestCommand } from "./terminals.ts";
+import { withoutIcons } from "./text.ts";
+
+function anyFolder(): string {
+  return workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+}
+
+export async function installOpenCode(): Promise<void> {
+  // OpenCode comes as a download on Windows.
+  if (process.platform === "win32") await env.openExternal(Uri.parse("https://opencode.ai/docs"));
+  else suggestCommand("Install OpenCode", "curl -fsSL https://opencode.ai/v2/install | bash");
+}
+
+export async function findOpenCode({ engine }: Host): Promise<void> {
+  const { path, version } = await engine.use((archer) => archer.installation());
+  await commands.executeCommand("setContext", "archer.openCodeFound", true);
+  notify("Information", `Found OpenCode ${version} at ${path}.`, { "Log In": command("archer.logIn") });
+}
+
+export async function logIn({ engine }: Host): Promise<void> {
+  const { path } = await engine.use((archer) => archer.installation());
+  const launch = { title: "OpenCode login", file: path, args: ["auth", "login"], cwd: anyFolder(), env: {} };
+  void launchInTerminal(launch).exited.then(() => engine.closeIfIdle());
+}
+
+export async function checkSetup({ engine, log }: Host): Promise<void> {
+  const results = await window.withProgress({ location: ProgressLocation.Window, title: "Checking the setup" }, () =>
+    engine.use((archer) => archer.doctor(anyFolder())),
+  );
+  for (const { topic, ok, detail, cure = "" } of results)
+    log.write(`${topic}: ${ok ? "ok" : "not ok"}, ${detail} ${cure}`);
+  const items = results.map(({ topic, ok, detail, cure }) => ({
+    label: `$(${ok ? "pass" : "error"}) ${topic}`,
+    description: withoutIcons(detail),
+    detail: cure && withoutIcons(cure),
+  }));
+  const placeHolder = results.every(({ ok }) => ok) ? "Archer is ready" : "Something needs mending";
+  if (await window.showQuickPick(items, { title: "Check Setup", placeHolder })) log.show();
+}

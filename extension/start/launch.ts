@@ -1,0 +1,33 @@
+import { commands, ProgressLocation, window } from "vscode";
+import type { Archer, Run } from "../../core/index.ts";
+import { problemOf, type RunOptions } from "../../core/protocol/index.ts";
+import type { Engine } from "../engine.ts";
+import type { Host } from "../host.ts";
+import type { LoadedRun } from "../runs/runs.ts";
+import { setting } from "../settings.ts";
+import { offerCure } from "./cures.ts";
+
+/** Starts or resumes a run. Where the core refuses, it offers the cure and tries again with it. */
+export async function launch(
+  host: Host,
+  engine: Engine,
+  begin: (archer: Archer, cures: RunOptions) => Promise<Run>,
+): Promise<LoadedRun | undefined> {
+  for (let cures: RunOptions = {}; ;) {
+    try {
+      const run = await window.withProgress({ location: ProgressLocation.Window, title: "Archer: starting" }, () =>
+        engine.use(async (archer) => host.runs.attach(engine, await begin(archer, cures))),
+      );
+      if (setting("openDashboardOnStart")) {
+        await commands.executeCommand("archer.runs.focus", { preserveFocus: true });
+        host.panels.show("dashboard", run);
+      }
+      return run;
+    } catch (error) {
+      host.log.write(problemOf(error).message);
+      const cure = await offerCure(engine, problemOf(error));
+      if (!cure) return undefined;
+      cures = { ...cures, ...cure };
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { basename } from "node:path";
+import { window, workspace, type QuickPickItem, type TextDocument, type Uri } from "vscode";
+import { ArcherError, plural } from "../../core/protocol/index.ts";
+import { withoutIcons } from "../text.ts";
+
+export interface Prd {
+  text: string;
+  document?: TextDocument;
+}
+
+/** A file as the editor has it, with its unsaved text. With `selectionFirst`, only what is selected in it, if anything is. */
+export async function prdIn(uri: Uri, selectionFirst = false): Promise<Prd> {
+  const document = await workspace.openTextDocument(uri);
+  const editor = window.activeTextEditor;
+  const selected = selectionFirst && editor?.document === document ? document.getText(editor.selection) : "";
+  const text = selected.trim() ? selected : document.getText();
+  if (!text.trim())
+    throw new ArcherError("usage", `${basename(uri.path)} is empty.`, { cure: "Describe the feature in it." });
+  return { text, document };
+}
+
+interface Source extends QuickPickItem {
+  read(): Promise<Prd | undefined>;
+}
+
+function openSources(): Source[] {
+  const editor = window.activeTextEditor;
+  if (!editor) return [];
+  const { document, selection } = editor;
+  const name = withoutIcons(basename(document.uri.path));
+  const lines = plural(selection.end.line - selection.start.line + 1, "line");
+  const selected = {
+    label: "$(selection) The selection",
+    description: `${lines} of ${name}`,
+    read: () => prdIn(document.uri, true),
+  };
+  const whole = { label: `$(markdown) ${name}`, description: "the open file", read: () => prdIn(document.uri) };
+  return [
+    ...(selection.isEmpty ? [] : [selected]),
+    ...(document.languageId === "markdown" || document.isUntitled ? [whole] : []),
+  ];
+}
+
+async function browse(): Promise<Prd | undefined> {
+  const filters = { "Markdown and text": ["md", "markdown", "txt"] };
+  const [uri] = (await window.showOpenDialog({ filters, openLabel: "Use as PRD" })) ?? [];
+  return uri && prdIn(uri);
+}
+
+/** One box for all four ways: the selection, the open file, another file, or a line typed right there. */
+export async function pickPrd({ isOptional = false } = {}): Promise<Prd | undefined> {
+  const sources: Source[] = [...openSources(), { label: "$(folder-opened) Choose a file…", read: browse }];
+  if (isOptional)
+    sources.push({
+      label: "$(eye) No PRD",
+      description: "review the current branch",
+      read: async () => ({ text: "" }),
+    });
+  const picker = window.createQuickPick<Source>();
+  picker.title = "Run PRD";
+  picker.placeholder = "Describe the feature, or select a PRD";
+  picker.ignoreFocusOut = true;
+  picker.items = sources;
+  const typed = (): Source => ({
+    label: "$(edit) Build what I typed",
+    alwaysShow: true,
+    read: async () => ({ text: picker.value }),
+  });
+  picker.onDidChangeValue((value) => (picker.items = value.trim() ? [typed()] : sources));
+  const source = await new Promise<Source | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.value.trim() ? typed() : picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  return source?.read();
+}

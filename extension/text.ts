@@ -1,0 +1,19 @@
+import { oneLine } from "../core/protocol/index.ts";
+
+/** Notifications and input prompts turn `[label](command:…)` into a link. Foreign text must not make one. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
+
+export function forNotification(text: string, length = 600): string {
+  return withoutLinks(oneLine(text, length));
+}
+
+/** The status bar and the pickers turn `$(name)` into an icon. */
+export function withoutIcons(text: string): string {
+  return oneLine(text).replaceAll("$(", "$\u200b(");
+}
+
+export function joined(...parts: (string | false | 0 | undefined)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,195 @@
+import { chromium, type Locator, type Page } from "playwright-core";
+import { startCodeServer, type ServerOptions } from "./code-server.ts";
+import { chromiumPath } from "./programs.ts";
+
+const OFFLINE = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-domain-reliability",
+  "--disable-sync",
+  "--no-pings",
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+/** A real VS Code with the packaged extension, on a folder or a `.code-workspace` file. */
+export async function openEditor({ folder, ...options }: ServerOptions & { folder: string }) {
+  const server = await startCodeServer(options);
+  const browser = await chromium.launch({
+    executablePath: chromiumPath(),
+    args: OFFLINE,
+    chromiumSandbox: process.getuid?.() !== 0,
+  });
+  const close = () => browser.close().finally(server.close);
+
+  async function openWindow(path: string) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(60_000);
+    const kind = path.endsWith(".code-workspace") ? "workspace" : "folder";
+    await page.goto(`${server.url}/?${kind}=${encodeURIComponent(path)}`);
+    const window = new EditorWindow(page);
+    await window.ready();
+    return window;
+  }
+
+  try {
+    return Object.assign(await openWindow(folder), { server, openWindow, close });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+export type Editor = Awaited<ReturnType<typeof openEditor>>;
+
+/** Repeats what the editor may swallow while it redraws. */
+async function retried(attempt: () => Promise<unknown>, tries = 20) {
+  try {
+    await attempt();
+  } catch (error) {
+    if (tries === 1) throw error;
+    await retried(attempt, tries - 1);
+  }
+}
+
+const BRIEFLY = { timeout: 3000 };
+
+export class EditorWindow {
+  readonly page: Page;
+  readonly picker: Locator;
+  readonly input: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.picker = page.locator(".quick-input-widget");
+    this.input = this.picker.locator(".quick-input-box input");
+  }
+
+  async ready() {
+    await this.page.waitForFunction(() => performance.getEntriesByName("code/didLoadExtensions").length > 0);
+  }
+
+  /** Runs a command by its whole title in the palette. */
+  command(title: string) {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  openFile(name: string) {
+    return this.quickOpen(name, name.split("/").at(-1)!);
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await this.ready();
+  }
+
+  /** Waits for the picker or input box with this placeholder. */
+  async asked(placeholder: string) {
+    await this.picker.getByPlaceholder(placeholder).waitFor();
+  }
+
+  pickerRow(label: string) {
+    return this.picker
+      .locator(".monaco-list-row")
+      .filter({ has: this.page.locator(".label-name").getByText(label, { exact: true }) });
+  }
+
+  async pick(label: string) {
+    await this.pickerRow(label).first().click();
+  }
+
+  async type(placeholder: string, text: string) {
+    await this.asked(placeholder);
+    await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  /** Toasts fade after a while, so this looks in the notification centre. */
+  async notification(text: string | RegExp) {
+    const item = this.page.locator(".notifications-center .notification-list-item").filter({ hasText: text }).first();
+    await retried(async () => {
+      if (!(await this.page.locator(".notifications-center.visible").isVisible()))
+        await this.page.locator('[id="status.notifications"]').click(BRIEFLY);
+      await item.waitFor(BRIEFLY);
+    }, 30);
+    return item;
+  }
+
+  async pressInNotification(text: string | RegExp, button: string) {
+    await (await this.notification(text)).getByRole("button", { name: button, exact: true }).click();
+    await this.hideNotifications();
+  }
+
+  async hideNotifications() {
+    const hide = this.page.locator(".notifications-center.visible .codicon-notifications-hide");
+    // The centre also closes by itself when its last notification goes.
+    if (await hide.isVisible()) await hide.click({ timeout: 1000 }).catch(() => {});
+  }
+
+  dialog() {
+    return this.page.locator(".monaco-dialog-box");
+  }
+
+  async pressInDialog(button: string) {
+    await this.dialog().getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** A row of the sidebar, by its label. */
+  row(label: string | RegExp) {
+    const name = this.page.locator(".label-name").getByText(label, { exact: true });
+    return this.page.locator(".sidebar").getByRole("treeitem").filter({ has: name }).first();
+  }
+
+  async expand(label: string | RegExp) {
+    const row = this.row(label);
+    await row.and(this.page.locator("[aria-expanded]")).waitFor();
+    if ((await row.getAttribute("aria-expanded")) === "false") await row.locator(".monaco-tl-twistie").click();
+  }
+
+  async pressOnRow(label: string | RegExp, button: string) {
+    await retried(async () => {
+      await this.row(label).hover(BRIEFLY);
+      await this.row(label).getByRole("button", { name: button, exact: true }).click(BRIEFLY);
+    });
+  }
+
+  async chooseFromRowMenu(label: string | RegExp, item: string) {
+    const entry = this.page.getByRole("menuitem", { name: item, exact: true });
+    await retried(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.row(label).click({ button: "right", ...BRIEFLY });
+      await entry.hover(BRIEFLY);
+    });
+    // A menu ignores clicks for a moment after it opens, but not keys.
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The page of the webview that is showing. */
+  webview() {
+    return this.page.locator("iframe.webview.ready:visible").contentFrame().locator("#active-frame").contentFrame();
+  }
+
+  activeTab() {
+    return this.page.locator(".editor-group-container.active .tab.active");
+  }
+
+  statusBar() {
+    return this.page.locator(".statusbar");
+  }
+
+  private quickOpen(typed: string, label: string) {
+    // The list is fixed when it opens, so what is registered late needs another try.
+    return retried(async () => {
+      if (!(await this.input.isVisible())) await this.page.locator(".command-center-center").click(BRIEFLY);
+      await this.input.fill(typed, BRIEFLY);
+      try {
+        await this.pickerRow(label)
+          .first()
+          .click({ noWaitAfter: true, ...BRIEFLY });
+      } catch (error) {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,10 @@
+import type { Action } from "./actions.ts";
+import type { Target, WebviewMessage } from "./messages.ts";
+
+declare function acquireVsCodeApi(): { postMessage(message: WebviewMessage): void; setState(target: Target): void };
+
+export const host = acquireVsCodeApi();
+
+export function act(action: Action, target: Target): void {
+  host.postMessage({ type: "action", action, target });
+}

@@ -1,0 +1,38 @@
+import type { RunCommand, RunState } from "../core/protocol/index.ts";
+import type { Action } from "./actions.ts";
+
+/** What an action applies to. A tree row is one, and so is what a webview sends. */
+export interface Target {
+  run: string;
+  step?: string;
+  /** One of the step's commits, where it has several. */
+  commit?: string;
+  file?: string;
+  line?: number;
+  question?: string;
+  finding?: string;
+  check?: string;
+}
+
+export interface DashboardPage {
+  view: "dashboard";
+  state: RunState;
+  /** This window drives the run, so it can answer and stop it. */
+  live: boolean;
+  unsentComments: number;
+}
+
+export interface ReportPage {
+  view: "report";
+  run: string;
+  step?: string;
+  title: string;
+  markdown: string;
+}
+
+export type Page = DashboardPage | ReportPage;
+
+export type WebviewMessage =
+  | { type: "ready" }
+  | { type: "action"; action: Action; target: Target }
+  | Extract<RunCommand, { type: "answer" | "setMode" }>;
