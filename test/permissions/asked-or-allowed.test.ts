@@ -105,6 +105,7 @@ describe("asked", () => {
     ghc --version
     ./ls
     $CMD
+    $MAKE clean
     cat $FILE
     git $VERB
     git st

@@ -31,6 +31,7 @@ export const { shell } = createProject({
   "odd/--pre=x": "",
   "release.sh": "#!/bin/sh\nset -e\ngit push\n",
   "hello.sh": "#!/bin/sh\necho git push\n./hello.sh\n",
+  "branching.sh": `${Array.from({ length: 100 }, (_, n) => `if test -f ${n}; then v${n}=1; else v${n}=2; fi\n`).join("")}git push`,
   "recursive.sh": "walk() { walk; }\nwalk\n",
   "../notes.txt": "",
   out: "-> ..",

@@ -216,7 +216,9 @@ describe("denied", () => {
     $(which git) push
     "$(command -v git)" push
     §{GIT:-git} push
-    $GIT push
+    $GIT reset --hard
+    $(mystery) push
+    $PM install
     $SUDO npm install
     git $FLAGS push
     set -- git push; "$@"
@@ -244,6 +246,7 @@ describe("denied", () => {
     pnpm -r format
     cd packages/web && npm run format
     ./release.sh
+    sh branching.sh
     bash release.sh
     . ./release.sh
     sh < release.sh

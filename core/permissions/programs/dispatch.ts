@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isInside } from "../../system/files.ts";
 import { listingDoubts, realRoot } from "../places.ts";
+import { LIKELY_PROGRAMS } from "../rules/bans.ts";
 import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
 import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
 import { checkFolder, checkPaths, checkPossiblePaths } from "../shell/paths.ts";
@@ -83,9 +84,10 @@ function runStranger(call: Call): void {
   if (name.text.includes("/")) runScriptFile(call, name, args);
   if (name.known) return askStranger(call);
   if (name.downloaded) findDenials(shell, () => shell.command([literal("eval"), name], world, input));
-  for (const front of [[], [literal("git")], [literal("npm")]]) {
-    if (args[0]?.known || front.length === 0)
-      findDenials(shell, () => shell.command([...front, ...args], world, input));
+  findDenials(shell, () => shell.command(args, world, input));
+  for (const [program, hint] of Object.entries(LIKELY_PROGRAMS)) {
+    if (!hint.test(`${name.source?.slice(0, 200)} ${args[0]?.text}`)) continue;
+    findDenials(shell, () => shell.command([literal(program), ...args], world, input));
   }
   ask(call, `the command's name, ${name.source}, is not known before it runs`);
 }

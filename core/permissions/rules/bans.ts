@@ -29,7 +29,7 @@ export const BANS: [Ban, ReadonlyMap<string, string>][] = [
       uv: "add|remove|sync, pip install|uninstall|sync, tool|python install|upgrade",
       "poetry pipenv pdm rye": "install|add|remove|uninstall|update|sync",
       "conda mamba micromamba": "install|create|update|remove, env create|update",
-      "easy_install pip-sync dpkg rpm pacman yay": "*",
+      "easy_install pip-sync": "*",
       go: "get|install",
       cargo: "install|binstall|add|uninstall",
       rustup: "install|update, toolchain install, component|target add",
@@ -85,7 +85,12 @@ export const BANNED_TASKS = table<[Ban, RegExp]>({
     /(^|[:+])(publish(?!\w*Local|M2)\w*|uploadArchives|jib|appDistributionUpload\w*)$/,
   ],
   docker: [PUBLISHING, /^--push$/],
+  "dpkg rpm": [INSTALLING, /^(-[iU]\w*|--install|--upgrade)$/],
+  "pacman yay": [INSTALLING, /^-[SU][yu]*$/],
 });
+
+/** A command whose name is computed is taken for one of these if its name or first argument suggests it. */
+export const LIKELY_PROGRAMS = { git: /git\S* | (push|commit)$/i, npm: /(pm|yarn)\S* | publish$/i };
 
 /** Subcommands that are never an option's value, so that `npm -s run install` is no `npm install`. */
 export const PLAIN_VERB = /^(run|run-script|exec|test|ls|list|view|info|show|why|help|search|get)$/;

@@ -75,8 +75,11 @@ function inSequence(nodes: readonly SyntaxNode[], start: World[], { input, shell
   let worlds = start;
   const outputs: Stream[] = [];
   for (const node of nodes) {
-    const outcomes = distinct(worlds.map(unsettled)).map((world) => shell.node(node, world, input));
-    worlds = distinct(outcomes.flatMap((outcome) => outcome.worlds));
+    const outcomes = distinct(shell, worlds.map(unsettled)).map((world) => shell.node(node, world, input));
+    worlds = distinct(
+      shell,
+      outcomes.flatMap((outcome) => outcome.worlds),
+    );
     outputs.push(mixed(outcomes.map(({ output }) => output)));
   }
   return { worlds, output: concatenated(outputs) };
@@ -88,7 +91,7 @@ function eachOptional(node: SyntaxNode, scope: Scope): Outcome {
   const outputs: Stream[] = [{}];
   forEachChild(node, (child) => {
     const outcome = inSequence([child], worlds, scope);
-    worlds = distinct([...worlds, ...outcome.worlds.map(unsettled)]);
+    worlds = distinct(scope.shell, [...worlds, ...outcome.worlds.map(unsettled)]);
     outputs.push(outcome.output);
   });
   return { worlds, output: mixed(outputs) };
@@ -113,7 +116,7 @@ function runAndOr({ commands, operators }: AndOr, scope: Scope): Outcome {
     const outcome = inSequence([command], entering.length > 0 ? entering : worlds, scope);
     outputs.push(outcome.output);
     const ends = entering.length > 0 ? outcome.worlds : [];
-    worlds = distinct([...ends, ...passing.map((world) => ({ ...world, succeeded: !needs }))]);
+    worlds = distinct(scope.shell, [...ends, ...passing.map((world) => ({ ...world, succeeded: !needs }))]);
   }
   return { worlds, output: mixed(outputs) };
 }
@@ -134,10 +137,10 @@ function runFor(node: For | Select, scope: Scope): Outcome {
         : [repeatedly(worlds, scope, (start) => round(start, value))];
     const jumps = shell.jumps.slice(firstJump);
     exits.push(...jumps);
-    worlds = distinct([...outcomes.flatMap((outcome) => outcome.worlds), ...jumps].map(unsettled));
+    worlds = distinct(shell, [...outcomes.flatMap((outcome) => outcome.worlds), ...jumps].map(unsettled));
     outputs.push(...outcomes.map(({ output }) => output));
   }
-  return { worlds: distinct([...worlds, ...exits]), output: mixed(outputs) };
+  return { worlds: distinct(shell, [...worlds, ...exits]), output: mixed(outputs) };
 }
 
 /** Any number of rounds: it goes on until a round leads to no new state, blurring what keeps changing. */
@@ -151,6 +154,7 @@ function repeatedly(start: World[], { shell }: Scope, round: (world: World) => O
     const outcomes = fresh.map(round);
     outputs.push(...outcomes.map(({ output }) => output));
     const ends = distinct(
+      shell,
       [...outcomes.flatMap(({ worlds }) => worlds), ...shell.jumps.slice(firstJump)].map(unsettled),
     );
     fresh = ends.filter((world) => !seen.has(keyOf(world)));
@@ -158,7 +162,7 @@ function repeatedly(start: World[], { shell }: Scope, round: (world: World) => O
       fresh = [blur([...seen.values(), ...fresh])].filter((world) => !seen.has(keyOf(world)));
     }
   }
-  return { worlds: distinct([...seen.values()]), output: mixed(outputs) };
+  return { worlds: distinct(shell, [...seen.values()]), output: mixed(outputs) };
 }
 
 /** Arithmetic can assign, so the text that a variable was known to hold may be gone. */

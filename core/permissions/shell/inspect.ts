@@ -11,6 +11,7 @@ import { findDenials } from "./verdicts.ts";
 const LONGEST_LINE = 1_000_000;
 const MOST_WORK = 100_000;
 const DEEPEST = 300;
+const MOST_WORLDS = 32;
 
 class TooComplex extends Error {}
 
@@ -36,6 +37,7 @@ class Inspector implements Shell {
   readonly jumps: World[] = [];
   readonly opened = new Set<string>();
   readonly callers: Arg[][] = [];
+  mostWorlds = MOST_WORLDS;
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;
@@ -70,16 +72,17 @@ class Inspector implements Shell {
   }
 
   skim(inspect: () => void): void {
-    const { mostWork, depth } = this;
+    const { mostWork, mostWorlds, depth } = this;
     const callers = this.callers.length;
     this.mostWork = (this.work + mostWork) / 2;
+    this.mostWorlds = 2;
     try {
       inspect();
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       this.work = Math.min(this.work, this.mostWork);
     }
-    [this.mostWork, this.depth, this.callers.length] = [mostWork, depth, callers];
+    [this.mostWork, this.mostWorlds, this.depth, this.callers.length] = [mostWork, mostWorlds, depth, callers];
   }
 
   script(text: string, world: World, input: Stream): Outcome {

@@ -63,6 +63,8 @@ export interface Shell {
   readonly policy: Policy;
   readonly line: string;
   readonly opensScripts: boolean;
+  /** How many states are followed side by side. */
+  readonly mostWorlds: number;
   /** The commands that are running the present one, such as `npx` for `npx tsc`, and that one itself. */
   readonly callers: Arg[][];
   /** The files that the line has written so far. */
@@ -77,7 +79,7 @@ export interface Shell {
   spend(work: number): void;
   /** Gives the concerns that arise in `inspect` to the caller instead. */
   capture(inspect: () => void): Concern[];
-  /** For a script file, which may be of any size: `inspect` just stops when it has had its share of the work. */
+  /** For a script file, which may be of any size: `inspect` follows fewer states, and just stops after its share of the work. */
   skim(inspect: () => void): void;
   script(text: string, world: World, input: Stream): Outcome;
   node(node: SyntaxNode, world: World, input: Stream): Outcome;

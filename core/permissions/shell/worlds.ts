@@ -1,12 +1,10 @@
-import { likelyText, type Stream, unknown, type World } from "./model.ts";
-
-const MOST_WORLDS = 32;
+import { likelyText, type Shell, type Stream, unknown, type World } from "./model.ts";
 
 /** Without repeats. Too many become one, in which whatever differs is unknown. */
-export function distinct(worlds: World[]): World[] {
+export function distinct({ mostWorlds }: Shell, worlds: World[]): World[] {
   if (worlds.length < 2) return worlds;
   const kept = [...new Map(worlds.map((world) => [keyOf(world), world])).values()];
-  return kept.length > MOST_WORLDS ? [blur(kept)] : kept;
+  return kept.length > mostWorlds ? [blur(kept)] : kept;
 }
 
 export function blur(worlds: World[]): World {
