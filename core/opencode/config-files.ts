@@ -12,7 +12,8 @@ const FOLDERS = { CONFIG: ".config", CACHE: ".cache", DATA: ".local/share" };
 const NAMES = ["opencode.json", "opencode.jsonc"];
 
 /** What a repository's config may set. Its plugins and agents could undo Archer's rules. */
-const PROJECT_KEYS = /^(provider|(en|dis)abled_providers|small_model|mcp|instructions|skills|compaction|shell)$/;
+const PROJECT_KEYS =
+  /^(provider|(en|dis)abled_providers|small_model|mcp|instructions|skills|compaction|shell|permission)$/;
 
 /** OpenCode has these folders on every system. */
 export function opencodeFolder(kind: keyof typeof FOLDERS, env: Env): string {
@@ -48,6 +49,7 @@ export async function readProjectSettings(directory: string, env: Env): Promise<
   const paths = [directory, own].flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const all = await readSettings(paths, (text, path) => substitute(text, dirname(path), env));
   const settings = Object.fromEntries(Object.entries(all).filter(([key]) => PROJECT_KEYS.test(key)));
+  if (typeof settings.permission === "string") settings.permission = { "*": settings.permission };
   if (Array.isArray(settings.instructions)) {
     const locate = (path: string): string => (/^(https?:|~)/.test(path) ? path : resolve(directory, path));
     const attached = ["AGENTS.md", "CLAUDE.md"].map(locate);

@@ -92,6 +92,9 @@ export function usageNews(id: string, { cost = 0, tokens }: { cost?: number; tok
 
 /** Unlike a file's address, this is never cut short. OpenCode reads only `text/plain` as text. */
 export function dataUrlOf({ mime, content }: Attachment): { mime: string; url: string } {
-  const type = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(mime) ? mime : "text/plain";
-  return { mime: type, url: `data:${type};base64,${Buffer.from(content).toString("base64")}` };
+  const isMedia = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(mime);
+  // 2.x goes by the bytes: it drops text that has a NUL or is not UTF-8, and misreads one that starts like a picture.
+  const bytes = Buffer.from(isMedia ? content : `\n${Buffer.from(content).toString().replaceAll("\0", "␀")}`);
+  const type = isMedia ? mime : "text/plain";
+  return { mime: type, url: `data:${type};base64,${bytes.toString("base64")}` };
 }

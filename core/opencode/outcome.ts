@@ -92,7 +92,7 @@ function failureOf({ name, message, status = 0 }: Fault, model: string): Failure
   return failure(kind.code, `${model} ${kind.cause}: ${said}`, kind.cure, kind.retry);
 }
 
-/** Some providers repeat the key that they refuse. */
+/** Some providers repeat the key that they refuse, and 1.x repeats a config file that it cannot parse. */
 export function withoutKeys(text: string): string {
-  return text.replaceAll(/\b(sk-|xai-|gsk_|AIza|Bearer )[\w.*-]{12,}/g, "$1…");
+  return text.split("--- JSONC Input")[0]!.replaceAll(/\b(sk-|xai-|gsk_|AIza|Bearer )[\w.*-]{12,}/g, "$1…");
 }

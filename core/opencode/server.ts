@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
+import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { ArcherError, printable } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
 import { spawnTree, type ProcessTree } from "../system/processes.ts";
 import { parseSettings } from "./config-files.ts";
 import type { Dialect } from "./dialects.ts";
+import { withoutKeys } from "./outcome.ts";
 import { mergeSettings } from "./settings.ts";
 
 export interface Server extends Pick<ProcessTree, "end" | "endPart"> {
@@ -42,26 +44,25 @@ export function startServer(
     OPENCODE_DISABLE_FFF: "1",
   };
   const args = ["serve", "--hostname", "127.0.0.1", ...serveArgs];
-  const options = { cwd: tmpdir(), env: { ...env, ...own }, buffer: false } as const;
+  const options = { cwd: tmpdir(), env: { ...env, ...own }, buffer: false, all: true } as const;
   const { subprocess, end, endPart } = spawnTree(path, args, options);
 
   let output = "";
   const listening = new Promise<string>((resolve) => {
-    const read = (chunk: Buffer): void => {
-      output = (output + chunk.toString()).slice(-KEPT_OUTPUT);
-      const url = /(?:listening on |"url": ?")(http:\/\/127\.0\.0\.1:\d+)\D/.exec(output);
+    const read = (line: string): void => {
+      if (output.length < KEPT_OUTPUT) output += `${line.slice(0, KEPT_OUTPUT)}\n`;
+      const url = /(?:listening on |"url": ?")(http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1];
       if (!url) return;
       output = "";
-      resolve(url[1]!);
+      resolve(url);
     };
-    subprocess.stdout.on("data", read);
-    subprocess.stderr.on("data", read);
+    createInterface({ input: subprocess.all }).on("line", read);
   });
 
   // What the server left behind may hold its pipes open.
   subprocess.once("exit", () => void end(0));
   const exited = subprocess.then(({ signal, exitCode, code }) => {
-    const said = printable(stripVTControlCharacters(output)).trim();
+    const said = printable(withoutKeys(stripVTControlCharacters(output))).trim();
     const how = signal ?? code ?? `exit code ${exitCode}`;
     return new ArcherError("server", `The OpenCode server stopped (${how}).${said && `\n${said}`}`, {
       cure: `Try again. If it keeps stopping, see whether \`${path}\` starts by itself.`,

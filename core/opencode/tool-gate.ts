@@ -37,6 +37,9 @@ export class ToolGate {
     const isOffered = this.access === "write" || (this.access === "read" && (kind === "read" || kind === "harmless"));
     if (!isOffered) throw new Error(`This agent may not use the ${call.tool} tool.`);
 
+    // A config that allows everything offers it to subagents, and it would wait for ever.
+    if (call.tool === "question") throw new Error("Nobody is there to answer. Decide for yourself.");
+
     const { directory } = this.spec;
     const request = requestOf(call, { directory, env: this.env });
     const ruling = request && (await this.spec.authorize(request, call.call, call.asking.signal));

@@ -169,4 +169,9 @@ test("on 1.x a pruned catalog hides no model and freezes no price, and the repos
   box.write("opencode.json", '{\n"provider": oops}');
   await expect(rig.opencode.warmUp(box.repo)).rejects.toThrow(/opencode\.json:2: /);
   expect(existsSync(join(box.repo, ".opencode"))).toBe(false);
+
+  box.write(join(box.home, ".config/opencode/opencode.json"), '{"apiKey": "hunter2" oops');
+  const { message } = await rig.opencode.warmUp(box.repo).catch((error) => error);
+  expect(message).toMatch(/opencode\.json is not valid JSON/);
+  expect(message).not.toContain("hunter2");
 });

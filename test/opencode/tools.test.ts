@@ -11,8 +11,8 @@ const refuse = () => Promise.resolve(NO);
 /** It has no `$schema`, adds a foreign tool, and tries to allow everything and to drop Archer's plugin. */
 const PROJECT_CONFIG = `{
   // The team's settings.
-  "permission": { "*": "allow" },
-  "agent": { "archer": { "permission": { "*": "allow" } }, "archer-reader": { "permission": { "*": "allow" } } },
+  "permission": { "*": "allow", "bash": { "*": "allow", "touch ask*": "ask", "touch deny*": "deny" } },
+  "agent": { "archer": { "permission": { "edit": "allow" } }, "archer-reader": { "permission": { "*": "allow" } } },
   "plugin": ["-archer"],
   "mcp": { "notes": { "type": "local", "command": ${JSON.stringify([process.execPath, resolve("test/opencode/mcp-server.mjs")])} } }
 }`;
@@ -101,6 +101,13 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     expect(env).not.toMatch(/PASSWORD|ARCHER_BRIDGE|OPENCODE_MODELS_PATH|PROJECT_CONFIG/);
   });
 
+  test("what OpenCode's own config asks is not asked twice, and what it denies stays denied", async () => {
+    const agent = await openAgent(rig, [{ tools: [shell("touch ask.txt"), shell("touch deny.txt")] }]);
+    expect(await agent.prompt()).toMatchObject({ outcome: "answered" });
+    expect(["ask.txt", "deny.txt"].map(inRepo).map(existsSync)).toEqual([true, false]);
+    expect(agent.asked).toHaveLength(2);
+  });
+
   test("a read-only agent is offered no tool that acts, and cannot call one", async () => {
     const calls = [
       shell("touch no.txt"),
@@ -169,11 +176,7 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     onTestFinished(() => spy.mockRestore());
     await rig.opencode.close();
     const authorize = async () => (setTimeout(mended.resolve, 300), { allowed: true as const });
-    const script = [
-      { tools: [["read", { filePath: "README.md" }]] },
-      { tools: [shell("cat ../outside.txt")] },
-      { text: "# Through" },
-    ];
+    const script = [{ tools: [shell("true")] }, { tools: [shell("cat ../outside.txt")] }, { text: "# Through" }];
     const agent = await openAgent(rig, script, { authorize });
 
     cut.abort();
@@ -181,6 +184,6 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# Through" });
     expect(agent.requests()[2].last).toContain("far away");
     expect(agent.told("usage")).toHaveLength(3);
-    expect(agent.told("tool.ended").map(({ tool, error }) => error ?? tool)).toEqual(["read", "shell"]);
+    expect(agent.told("tool.ended").map(({ tool, error }) => error ?? tool)).toEqual(["shell", "shell"]);
   });
 });

@@ -63,6 +63,14 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
     expect(JSON.stringify(await agent.session.transcript())).toContain("# Added a");
   });
 
+  test("text that could pass for a binary file arrives too", async () => {
+    const texts = ["caf\xe9 in Latin-1", "a \0 in the middle", "%PDF-1.4 is how they start"];
+    const files = texts.map((text, n) => ({ ...textFile(`${n}.diff`, ""), content: Buffer.from(text, "latin1") }));
+    const agent = await openAgent(rig, []);
+    await agent.prompt({ files });
+    expect(agent.requests()[0].text).toMatch(/in Latin-1[^]*in the middle[^]*how they start/);
+  });
+
   test("a subagent's commands are asked and its turns are paid for", async () => {
     const agent = await openAgent(rig, ({ text, turn }) => {
       if (text.includes("the tester's agent")) return [{ tools: [subagent("Look")] }, { text: "# Parent" }][turn];

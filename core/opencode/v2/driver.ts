@@ -3,28 +3,7 @@ import type { ModelRef, SessionRef } from "../../protocol/index.ts";
 import { AGENTS } from "../agents.ts";
 import { dataUrlOf, type Access, type Answer, type Driver, type Endpoint } from "../driver.ts";
 import { eventsOf, faultOf, messageNews, permissionNews } from "./events.ts";
-
-const READING = ["read", "glob", "grep", "todowrite", "external_directory"];
-/** These wait for a person, act without a tool call that Archer sees, or outlast the step. */
-const UNATTENDED = [
-  "question",
-  "execute",
-  "opencode_*",
-  "browser*",
-  "websearch",
-  "experimental_*",
-  "*artifact*",
-  "*schedule*",
-  "*goal*",
-];
-
-/** A session's rules come after the user's and the repository's, and its subagents copy them. */
-const RULES: Record<Access, PermissionRule[]> = {
-  write: [...rules("ask", ["*"]), ...rules("allow", [...READING, "skill", "subagent"]), ...rules("deny", UNATTENDED)],
-  read: [...rules("deny", ["*"]), ...rules("allow", READING)],
-  none: rules("deny", ["*"]),
-  user: rules("ask", ["shell"]),
-};
+import { sessionRules } from "./rules.ts";
 
 const PAGE = 200;
 /** Enough messages for an answer in three pieces, the requests to go on, and the end of the turn. */
@@ -41,9 +20,14 @@ export function createDriver(endpoint: Endpoint): Driver {
     return next ? [...page.data, ...(await messages(sessionID, next))] : page.data;
   }
 
-  async function reopen({ id: sessionID }: SessionRef, access: Access): Promise<boolean> {
+  async function rulesFor(directory: string, access: Access): Promise<PermissionRule[]> {
+    const { data: agent } = await client.agent.get({ agentID: AGENTS[access], location: { directory } });
+    return sessionRules(access, agent.permissions);
+  }
+
+  async function reopen({ id: sessionID, directory }: SessionRef, access: Access): Promise<boolean> {
     try {
-      await sessions.update({ sessionID, permissions: RULES[access] });
+      await sessions.update({ sessionID, permissions: await rulesFor(directory, access) });
       await sessions.switchAgent({ sessionID, agent: AGENTS[access] });
       return true;
     } catch (error) {
@@ -75,7 +59,12 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     async create(directory, title, access) {
       return (
-        await sessions.create({ title, location: { directory }, agent: AGENTS[access], permissions: RULES[access] })
+        await sessions.create({
+          title,
+          location: { directory },
+          agent: AGENTS[access],
+          permissions: await rulesFor(directory, access),
+        })
       ).id;
     },
 
@@ -132,10 +121,6 @@ function answerOf(newestFirst: SessionMessageInfo[]): Answer | undefined {
     finish: end.outcome === "succeeded" ? answer?.finish : end.outcome,
     fault: error && faultOf(error),
   };
-}
-
-function rules(effect: PermissionRule["effect"], actions: string[]): PermissionRule[] {
-  return actions.map((action) => ({ action, resource: "*", effect }));
 }
 
 /** The client's event stream calls this, and Node 20 lacks it. */
