@@ -4,6 +4,7 @@ import { fastPipeline } from "./fast-pipeline.ts";
 import { help } from "./help.ts";
 import { modelBytes } from "./model-bytes.ts";
 import { peakMemory } from "./peak-memory.ts";
+import { screens } from "./screens.ts";
 import { sixSteps } from "./six-steps.ts";
 
 export const SCENARIOS: Scenario[] = [
@@ -13,5 +14,6 @@ export const SCENARIOS: Scenario[] = [
   ...fastPipeline,
   configServer,
   peakMemory,
+  ...screens,
   // One line for each scenario.
 ];

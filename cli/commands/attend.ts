@@ -3,7 +3,7 @@ import { outcomeOf, type RunOptions, type RunState } from "../../core/protocol/i
 import { EXIT } from "../exit-codes.ts";
 import { printNextSteps, printRun } from "../plain/ending.ts";
 import { withOffers } from "../plain/offers.ts";
-import { isTerminal, print, printJson, printProblem } from "../plain/output.ts";
+import { isTerminal, print, printJson, printProblem, wantsScreen } from "../plain/output.ts";
 import { showProgress } from "../plain/progress.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -39,6 +39,7 @@ export async function attendRun({ env, options, view, begin }: Attendance): Prom
 }
 
 async function show(archer: Archer, run: Run, env: Env, view: Attendance["view"]): Promise<RunState> {
+  if (wantsScreen(view)) return (await import("../screens/dashboard.ts")).showDashboard(archer, run, env);
   if (view.json) {
     run.subscribe((event) => printJson(event));
     return run.ended;

@@ -2,16 +2,27 @@ import { listRuns, loadRun, runFolder, type Env } from "../../core/history.ts";
 import { formatCost, formatDate, oneLine, OUTCOME_LABELS, summarize, verdictOf } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { printNextSteps, printRun } from "../plain/ending.ts";
-import { columns, paint, print, printJson } from "../plain/output.ts";
+import { columns, paint, print, printJson, wantsScreen } from "../plain/output.ts";
+import type { Attendance } from "./attend.ts";
 
 export async function runsCommand(
   id: string | undefined,
   view: { json?: boolean; tui?: boolean },
   env: Env,
 ): Promise<number> {
+  if (wantsScreen(view)) return browse(id, env);
   if (id === undefined) printList(env, view);
   else await printOne(env, id, view);
   return EXIT.done;
+}
+
+async function browse(id: string | undefined, env: Env): Promise<number> {
+  const selected = id === undefined ? undefined : (await loadRun(env, id)).id;
+  const picked = await (await import("../screens/run-browser.ts")).browseRuns(env, selected);
+  if (!picked) return EXIT.done;
+  const { attendRun, concludeRun } = await import("./attend.ts");
+  const begin: Attendance["begin"] = (archer, request) => archer.resume(picked.resume, request);
+  return concludeRun(await attendRun({ env, options: {}, view: {}, begin }), env, {});
 }
 
 function printList(env: Env, { json }: { json?: boolean }): void {

@@ -110,6 +110,7 @@ export function openTerminal(args: string[], options: TerminalOptions) {
     emulator,
     /** `output` is every byte so far, and `pid` the command's own. */
     seen,
+    shellPid: pty.pid,
     text,
     lines,
     press,

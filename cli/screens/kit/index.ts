@@ -5,7 +5,7 @@ export { List } from "./list.ts";
 export { remembered } from "./remembered.ts";
 export { pane, PANE_FRAME } from "./pane.ts";
 export { choice, confirmation, notice, pick, problemNotice, textPrompt } from "./prompts.ts";
-export { Screen, type Env, type View } from "./screen.ts";
+export { Screen, type View } from "./screen.ts";
 export { Scroller } from "./scroller.ts";
 export { clean, fit, spread, widest, wrap } from "./text.ts";
 export { theme, type Ink } from "./theme.ts";

@@ -1,4 +1,5 @@
 import type { Component, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
+import type { Env } from "../../../core/history.ts";
 import { problemOf } from "../../../core/protocol/index.ts";
 import { Dialog } from "./dialog.ts";
 import { findBinding, hints, type Binding } from "./keys.ts";
@@ -9,8 +10,6 @@ import { clean } from "./text.ts";
 import { theme, type Ink } from "./theme.ts";
 
 const FLASH_MS = 4000;
-
-export type Env = Readonly<Record<string, string | undefined>>;
 
 /** What a screen shows. It is asked for every frame, and there is a frame after every key and click. */
 export interface View {
@@ -76,10 +75,14 @@ export class Screen {
 
   /** Lends the terminal to `work`, after any earlier borrower, and comes back afterwards. */
   suspend<Result>(work: () => Promise<Result>): Promise<Result> {
+    // Ctrl+C is a signal meanwhile, and is meant for the borrower.
+    const ignore = (): void => {};
+    process.on("SIGINT", ignore);
     const loan = Promise.allSettled([this.#loan])
       .then(() => this.#terminal.release())
       .then(work)
       .finally(() => {
+        process.off("SIGINT", ignore);
         this.#shownDialog = undefined;
         if (this.#view && this.#loan === loan) this.#terminal.take();
       });

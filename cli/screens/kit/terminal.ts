@@ -53,6 +53,8 @@ export class FullScreen {
     this.#isTaken = true;
     for (const signal of ENDING_SIGNALS) process.prependListener(signal, this.#signalled);
     this.#tui.start();
+    // A frame that was asked for while it was stopped makes pi-tui skip every later one that is not forced.
+    this.#tui.requestRender(true);
     this.#tui.setTerminalColorSchemeNotifications(true);
     this.#askForColors();
   }
