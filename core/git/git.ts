@@ -60,7 +60,8 @@ export class Git {
       input: () => input,
       errors: (error, { exitCode, stdOut, stdErr }) => {
         outcome = { exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() };
-        return error instanceof Error ? error : undefined;
+        // It also makes an error of any exit code that comes with text on stderr, which may be an answer.
+        return exitCode <= 0 && error instanceof Error ? error : undefined;
       },
     })
       .env(env)
