@@ -45,6 +45,9 @@ const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
   takeOver,
   startApp: ({ run }) => run.live?.send({ type: "startApp" }),
   requestChanges,
+  // The same two without icons, which a diff's title bar shows as words.
+  "review.approve": approve,
+  "review.requestChanges": requestChanges,
   fixFinding,
   dismissFinding,
   finish,

@@ -11,7 +11,9 @@ export async function offer<T>(
   message: string,
   offers: Offers<T>,
 ): Promise<T | undefined> {
-  const choice = await window[`show${severity}Message`](forNotification(message, 900), ...Object.keys(offers));
+  const shown = window[`show${severity}Message`](forNotification(message, 900), ...Object.keys(offers));
+  // A window that is closing refuses every message, and so also the one about that.
+  const choice = await shown.then(undefined, () => undefined);
   return choice === undefined ? undefined : offers[choice]!();
 }
 

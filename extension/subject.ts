@@ -34,13 +34,13 @@ function suits(command: string, { summary, state, live }: TrackedRun): boolean {
   if (command === "setMode") return isLive;
   const atQuestions = state?.questions.flatMap((question) => questionActions(state, question, isLive)) ?? [];
   const actions: string[] = [...runActions(state ?? summary, isLive), ...atQuestions];
-  return actions.includes(command === "review" ? "approve" : command);
+  return actions.includes(command === "review" ? "approve" : command.replace("review.", ""));
 }
 
 async function pickRun({ runs, panels }: Host, command: string): Promise<Target | undefined> {
   await runs.refresh();
   const suitable = runs.all().filter((run) => (run.isInWorkspace || run.isRecent) && suits(command, run));
-  const inView = activeReviewRun() ?? panels.activeRun();
+  const inView = activeReviewRun(runs) ?? panels.activeRun();
   const likely = [
     suitable.filter(({ id }) => id === inView),
     suitable.filter(({ summary }) => summary.status === "running"),

@@ -4,28 +4,25 @@ import { runActions } from "../../webview/actions.ts";
 import type { Runs } from "../runs/runs.ts";
 import { revisionOf } from "./revisions.ts";
 
-// The stable API tells nothing of a multi-file diff tab but its label.
-const runsByTitle = new Map<string, string>();
-
 export function changesTitle({ id, title }: RunState, step = "Changes"): string {
-  const label = `${step}: ${oneLine(title, 30)} · ${id.slice(-4)}`;
-  runsByTitle.set(label, id);
-  return label;
+  return `${step}: ${oneLine(title, 30)} · ${id.slice(-4)}`;
 }
 
 /** The run whose changes the active editor shows. */
-export function activeReviewRun(): string | undefined {
+export function activeReviewRun(runs: Runs): string | undefined {
   const { input, label = "" } = window.tabGroups.activeTabGroup.activeTab ?? {};
   if (input instanceof TabInputTextDiff) return revisionOf(input.modified)?.run;
   if (input instanceof TabInputText) return revisionOf(input.uri)?.run;
-  return [...runsByTitle].find(([title]) => label.startsWith(title))?.[1];
+  // The stable API tells nothing of a multi-file diff tab but its label, to which the editor adds the file count.
+  const [, end] = / · (\w{4})(?: \([^()]*\))?$/.exec(label) ?? [];
+  return end && runs.all().find(({ id, state }) => state && id.endsWith(end))?.id;
 }
 
 /** Puts Approve and Request Changes into the title bar of a run's diff, when they apply. */
 export function trackActiveReview(runs: Runs): Disposable {
   let shown = "";
   function update(): void {
-    const { state, live } = runs.get(activeReviewRun() ?? "") ?? {};
+    const { state, live } = runs.get(activeReviewRun(runs) ?? "") ?? {};
     const isAtGate = live && state?.questions.some(({ kind }) => kind === "gate");
     const stage = isAtGate ? "gate" : state && runActions(state, false).includes("requestChanges") ? "ended" : "";
     if (stage !== shown) void commands.executeCommand("setContext", "archer.review", (shown = stage));

@@ -19,8 +19,9 @@ export async function launch(
         engine.use(async (archer) => host.runs.attach(engine, await begin(archer, cures))),
       );
       if (setting("openDashboardOnStart")) {
-        await commands.executeCommand("archer.runs.focus", { preserveFocus: true });
+        // At once, so that a review's diff opens on top of it.
         host.panels.show("dashboard", run);
+        void commands.executeCommand("archer.runs.focus", { preserveFocus: true });
       }
       return run;
     } catch (error) {

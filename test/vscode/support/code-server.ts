@@ -18,6 +18,8 @@ const SETTINGS = {
   "telemetry.telemetryLevel": "off",
   "typescript.disableAutomaticTypeAcquisition": true,
   "terminal.integrated.gpuAcceleration": "off",
+  // Keeps the TypeScript server, which takes a core for seconds, from starting.
+  "files.associations": { "*.js": "plaintext", "*.ts": "plaintext" },
   "files.autoSave": "off",
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",
