@@ -1,5 +1,6 @@
 import type { Scenario } from "../scenario.ts";
 import { configServer } from "./config-server.ts";
+import { editor } from "./editor.ts";
 import { fastPipeline } from "./fast-pipeline.ts";
 import { help } from "./help.ts";
 import { modelBytes } from "./model-bytes.ts";
@@ -15,5 +16,6 @@ export const SCENARIOS: Scenario[] = [
   configServer,
   peakMemory,
   ...screens,
+  ...editor,
   // One line for each scenario.
 ];
