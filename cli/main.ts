@@ -76,6 +76,13 @@ program
   );
 
 program
+  .command("demo")
+  .description("watch a whole run on a sample app and a scripted model, with no account")
+  .option("--no-tui", "print plain lines, also on a terminal")
+  .option("--json", "print the run's events, one JSON object per line")
+  .action(exitWith(async (flags) => (await import("./commands/demo.ts")).demoCommand(flags, env)));
+
+program
   .command("doctor")
   .description("check git, OpenCode, logins and config")
   .option("--dir <path>", "the repository", ".")

@@ -8,3 +8,4 @@ export type { Preview } from "./run/setup/preview.ts";
 export type { ResumeRequest } from "./run/setup/resume.ts";
 export type { StartRequest } from "./run/setup/start.ts";
 export { nearestName } from "./system/nearest.ts";
+export { createDemo } from "./demo/index.ts";

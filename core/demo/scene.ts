@@ -4,7 +4,7 @@ import type { ReportedFinding } from "../protocol/index.ts";
 import type { Script, ToolCall, Turn } from "./scripted-model.ts";
 
 /** Long enough to see what an agent is doing. */
-const TURN_MS = 120;
+const TURN_MS = 60;
 
 /** Without `from`, `to` is the whole of a new file. */
 export interface Edit {

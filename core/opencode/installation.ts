@@ -24,7 +24,8 @@ export async function findInstallation(env: Env, given: string | undefined): Pro
   });
 }
 
-function locate(env: Env, given: string | undefined): string {
+/** Finds the program without starting it. */
+export function locate(env: Env, given: string | undefined): string {
   const name = expandHome(given || "opencode", env);
   const onPath = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
   const folders = /[/\\]/.test(name) ? ["."] : given ? onPath : [...onPath, ...usualFolders(env)];

@@ -48,7 +48,7 @@ export function identify(
     const file = entry.file ?? known?.file;
     const line = entry.line ?? (file === known?.file ? known?.line : undefined);
     const statedAs = entry.id === id ? undefined : entry.id;
-    findings.push({ id, severity, title: oneLine(title, 300), file, line, status: entry.status, statedAs });
+    findings.push({ id, severity, title: oneLine(title), file, line, status: entry.status, statedAs });
   }
   return { findings };
 }
@@ -62,7 +62,7 @@ function freeId({ id }: StatedFinding, stated: readonly StatedFinding[], taken: 
 }
 
 function wordsOf({ title = "" }: { title?: string }): string[] {
-  const text = oneLine(title, 300).toLowerCase();
+  const text = oneLine(title).toLowerCase();
   return text.match(/[\p{L}\p{N}]+/gu) ?? [text];
 }
 

@@ -1,4 +1,6 @@
+import { changesRequest, FIX_REQUEST } from "../../prompts/index.ts";
 import { block, type Scene, type Stage } from "../scene.ts";
+import { security } from "./auditors.ts";
 
 const SEARCH = `export function searchBooks(books, query) {
   const pattern = new RegExp(query.trim(), "i");
@@ -76,11 +78,11 @@ ${block()}`,
 };
 
 /** A script cannot understand notes. It says so, and still shows them coming back as a commit. */
-function noted(stage: Stage, prompt: string): Scene {
+function noted(stage: Stage, notes: string): Scene {
   const earlier = stage.read("NOTES.md") || "# Review notes\n";
   return {
     reads: ["NOTES.md"],
-    tasks: [{ todo: "Record the notes", edits: [{ file: "NOTES.md", to: `${earlier}\n${notesIn(prompt)}\n` }] }],
+    tasks: [{ todo: "Record the notes", edits: [{ file: "NOTES.md", to: `${earlier}\n${notes}\n` }] }],
     report: () => `# Record the review notes
 
 This is the demo's scripted model, so I can only write your notes down, in \`NOTES.md:1\`. A real model would change the code here, and you would review that change next.
@@ -89,12 +91,16 @@ ${block()}`,
   };
 }
 
-function notesIn(prompt: string): string {
-  return prompt.trim();
+function notesIn(prompt: string): string | undefined {
+  const [opening = "", closing = ""] = changesRequest({ notes: "\0", comments: [] }).split("\0");
+  return prompt.split(opening)[1]?.split(closing)[0];
 }
 
 export function implementer(stage: Stage, prompt: string): Scene {
+  const notes = notesIn(prompt);
+  if (notes !== undefined) return noted(stage, notes);
+  // A fix round comes only where the security step was left out.
+  if (prompt.includes(FIX_REQUEST)) return security;
   const page = stage.read("lib/page.js");
-  if (page.includes("renderPage(books) {") || page.includes('"muted">${count(')) return build;
-  return page.includes("renderPage(books, query) {") ? mend : noted(stage, prompt);
+  return page.includes("<form") && page.includes("renderPage(books, query) {") ? mend : build;
 }
