@@ -9,8 +9,8 @@ import { attendRun, exitCodeOf, type Attendance } from "./attend.ts";
 const TERMINAL_VARIABLES = /^(NO_COLOR|COLORTERM|TERM_\w+|TMUX\w*|(WAYLAND_)?DISPLAY|XAUTHORITY|ARCHER_TERMINAL)$/;
 
 export async function demoCommand(view: Attendance["view"], userEnv: Env): Promise<number> {
-  const onNotice = (text: string): void =>
-    void (view.json ? process.stderr.write(`${text}\n`) : print(paint("plain", text)));
+  const stream = view.json ? process.stderr : process.stdout;
+  const onNotice = (text: string): void => void stream.write(`${paint("plain", text)}\n`);
   const demo = await createDemo({ env: userEnv, onNotice });
   try {
     const terminal = Object.entries(userEnv).filter(([name]) => TERMINAL_VARIABLES.test(name));
