@@ -5,6 +5,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { createSandbox } from "../support/sandbox.ts";
+import { report, write } from "../support/scenes.ts";
 
 const action = parse(readFileSync("action.yml", "utf8"));
 
@@ -38,17 +39,15 @@ async function checkout(script) {
       if (result.failed) break;
     }
     const pairs = [...box.read(files.GITHUB_OUTPUT).matchAll(/^(.*?)=(.*)$/gm)].map((match) => match.slice(1));
-    return { ...result, outputs: Object.fromEntries(pairs), jobSummary: box.read(files.GITHUB_STEP_SUMMARY) };
+    const { exitCode, stdout } = result;
+    return { exitCode, stdout, outputs: Object.fromEntries(pairs), jobSummary: box.read(files.GITHUB_STEP_SUMMARY) };
   }
   return { box, cwd, git, run };
 }
 
 test("takes the PRD as data, and hands back branch, summary and SARIF also when the run needs attention", async () => {
   const findings = [{ id: "F1", severity: "high", title: "Too slow", file: "a.txt" }];
-  const { box, cwd, git, run } = await checkout([
-    { tools: [["write", { filePath: "a.txt", content: "a" }]] },
-    { text: `# Add a\n\n\`\`\`archer\n${JSON.stringify({ findings })}\n\`\`\`` },
-  ]);
+  const { box, cwd, git, run } = await checkout([write("a.txt"), report("Add a", { findings })]);
   const prd = "--help \"$(touch ran)\" `touch ran` 'x'\n::error::second line";
   const { exitCode, stdout, outputs, jobSummary } = await run({ prd, base: "main" });
 

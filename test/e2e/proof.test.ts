@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { createSandbox } from "../support/sandbox.ts";
+import { report as reportWith, write } from "../support/scenes.ts";
 
 const PRD = "# Doubling\n\nUsers need it.\n\n- [ ] It doubles a number";
 
@@ -32,8 +33,7 @@ class Double(unittest.TestCase):
   },
 };
 
-const write = (filePath, content) => ({ tools: [["write", { filePath, content }]] });
-const report = (block = {}) => ({ text: `# Report\n\n\`\`\`archer\n${JSON.stringify(block)}\n\`\`\`` });
+const report = (block) => reportWith("Report", block);
 const MALFORMED = { text: '# Report\n\n```archer\n{"findings": [{"severity": "blocker"}]}\n```' };
 
 async function project(stack, config = {}) {
