@@ -145,7 +145,7 @@ class RunBrowser implements View {
       { keys: ["escape", "q"], label: "back", run: back },
     ];
     const state = await screen.whileBusy("Reading the run…", () => loadRun(env, id));
-    const steps = new StepBrowser(state, { screen, env, keys, tab: "Summary" });
+    const steps = new StepBrowser(state, { screen, env, keys, opensOnSummary: true });
     screen.replace(steps);
     if (state.status !== "running") return;
     this.unfollow = followRun(env, id, (latest) => {

@@ -6,9 +6,11 @@ type Step = Pick<StepSummary, "name" | "status" | "clock" | "usage">;
 
 const TIME_WIDTH = 7;
 const COST_WIDTH = 6;
+const WIDTH_WITH_FIGURES = 22;
 
 export function stepRow(step: Step, width: number, sign = mark(step.status)): string {
   const name = oneLine(step.name);
+  if (width < WIDTH_WITH_FIGURES) return `${sign} ${name}`;
   if (step.status === "skipped" || step.status === "dropped")
     return spread(`${sign} ${theme.muted(name)}`, theme.muted(step.status), width);
   const time = elapsed(step.clock, Date.now());

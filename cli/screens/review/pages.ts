@@ -28,7 +28,7 @@ export interface Page {
 
 export function runPages(env: Env, state: RunState): Page[] {
   const summary: Source = {
-    key: `summary ${state.sequence}`,
+    key: `summary ${state.status === "running" || state.sequence}`,
     read: () => readSummary(env, state.id),
     draw: markdownLines,
     whenEmpty: "There is no summary yet.",

@@ -28,8 +28,8 @@ import { rewriteKeys, type Rewrite } from "./rewrites.ts";
 export interface StepBrowserOptions {
   screen: Screen;
   env: Env;
-  /** The tab that is open at first, if not the first one. */
-  tab?: string;
+  /** Otherwise it opens on the proof, or on a step that failed. */
+  opensOnSummary?: boolean;
   /** The keys of the screen that it is part of. The last one closes it. */
   keys(): Binding[];
   openSession?: (step: StepState) => unknown;
@@ -39,7 +39,7 @@ const WHOLE_RUN = "whole run";
 
 /** A run's verdict, and each step's outcome, report and diff: the finish screen, and `s` in the run browser. */
 export class StepBrowser implements View {
-  readonly #list: List;
+  readonly #list = new List();
   readonly #scroller = new Scroller();
   readonly #document: Document;
   readonly #proof = new ProofPane();
@@ -52,9 +52,9 @@ export class StepBrowser implements View {
     public state: RunState,
     private readonly options: StepBrowserOptions,
   ) {
-    this.#list = new List(1 + state.steps.findIndex(({ status }) => status === "failed"));
     this.#document = new Document(options.screen);
-    this.#tab = options.tab;
+    if (options.opensOnSummary) this.#tab = "Summary";
+    else this.#list.index = 1 + state.steps.findIndex(({ status }) => status === "failed");
   }
 
   draw({ width, height }: { width: number; height: number }): Widget {
