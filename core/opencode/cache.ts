@@ -1,16 +1,20 @@
-import { mkdir } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { archerHome, type Env } from "../system/home.ts";
+import { replaceFile } from "../system/replace-file.ts";
 
 export function cachePath(name: string, env: Env): string {
   return join(archerHome(env), "cache", name);
 }
 
-/** Gives the file's path. */
-export async function writeCacheFile(name: string, content: unknown, env: Env): Promise<string> {
+/** Gives the file's path, or undefined where it cannot be written: a cache only saves time. */
+export function writeCacheFile(name: string, content: unknown, env: Env): string | undefined {
   const path = cachePath(name, env);
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, JSON.stringify(content), { fsync: false });
-  return path;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    replaceFile(path, JSON.stringify(content));
+    return path;
+  } catch {
+    return undefined;
+  }
 }

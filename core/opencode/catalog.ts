@@ -21,13 +21,13 @@ const KEYLESS = /^(opencode|amazon-bedrock|google-vertex)/;
 export async function writePrunedCatalog(version: string, env: Env): Promise<string | undefined> {
   if (env.OPENCODE_MODELS_PATH || env.OPENCODE_MODELS_URL) return undefined;
   try {
-    const settings = await readUserSettings(env);
+    const settings = readUserSettings(env);
     // 2.x keeps its logins in a database, so what is in use cannot be told from outside.
     const catalog = isSelfContained(settings) ? {} : version.startsWith("1.") && (await catalogInUse(settings, env));
     if (!catalog) return undefined;
     // Archers with different keys in their environments do not share a file.
     const name = createHash("sha256").update(Object.keys(catalog).join()).digest("hex").slice(0, 12);
-    return await writeCacheFile(`catalog-${name}.json`, catalog, env);
+    return writeCacheFile(`catalog-${name}.json`, catalog, env);
   } catch {
     // OpenCode says better what is wrong with its files.
     return undefined;

@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parse, type ParseError } from "jsonc-parser";
 import { ArcherError } from "../protocol/index.ts";
-import { ifExists } from "../system/files.ts";
+
 import { userHome, type Env } from "../system/home.ts";
-import { readText } from "../system/text.ts";
+import { decodeText } from "../system/text.ts";
 import type { Settings } from "./driver.ts";
 import { isSettings, mergeSettings } from "./settings.ts";
 
@@ -34,7 +34,7 @@ export function parseSettings(text: string, source: string): Settings {
   });
 }
 
-export async function readUserSettings(env: Env): Promise<Settings> {
+export function readUserSettings(env: Env): Settings {
   const folders = [opencodeFolder("CONFIG", env), join(userHome(env), ".opencode"), env.OPENCODE_CONFIG_DIR];
   const paths = folders.flatMap((folder) => (folder ? NAMES.map((name) => join(folder, name)) : []));
   return readSettings(env.OPENCODE_CONFIG ? [...paths, env.OPENCODE_CONFIG] : paths, (text) => text);
@@ -44,10 +44,10 @@ export async function readUserSettings(env: Env): Promise<Settings> {
  * OpenCode 1.x writes to a repository whose config it reads: a `$schema` line, and packages under `.opencode`.
  * So it is told not to read it, and gets the settings from here.
  */
-export async function readProjectSettings(directory: string, env: Env): Promise<Settings> {
+export function readProjectSettings(directory: string, env: Env): Settings {
   const own = join(directory, ".opencode");
   const paths = [directory, own].flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const all = await readSettings(paths, (text, path) => substitute(text, dirname(path), env));
+  const all = readSettings(paths, (text, path) => substitute(text, dirname(path), env));
   const settings = Object.fromEntries(Object.entries(all).filter(([key]) => PROJECT_KEYS.test(key)));
   if (typeof settings.permission === "string") settings.permission = { "*": settings.permission };
   if (Array.isArray(settings.instructions)) {
@@ -61,10 +61,12 @@ export async function readProjectSettings(directory: string, env: Env): Promise<
   return mergeSettings(settings, { skills: { paths: [join(own, "skill"), join(own, "skills")] } });
 }
 
-async function readSettings(paths: string[], prepare: (text: string, path: string) => string): Promise<Settings> {
-  const read = async (path: string): Promise<Settings> =>
-    parseSettings(prepare((await ifExists(readText(path))) ?? "", path), path);
-  return (await Promise.all(paths.map(read))).reduce(mergeSettings, {});
+function readSettings(paths: string[], prepare: (text: string, path: string) => string): Settings {
+  const read = (path: string): Settings => parseSettings(prepare(decodeText(readFileSync(path)), path), path);
+  return paths
+    .filter((path) => existsSync(path))
+    .map(read)
+    .reduce(mergeSettings, {});
 }
 
 /** Fills in `{env:NAME}` and `{file:path}`, except on a line that is a comment. */

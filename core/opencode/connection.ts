@@ -67,7 +67,7 @@ export class Connection {
 
   readonly answers: PluginAnswers = {
     hello: async ({ directory }) => {
-      const settings = await this.parts.dialect.projectSettings(directory, this.env);
+      const settings = this.parts.dialect.projectSettings(directory, this.env);
       this.#guarded.add(directory);
       return { settings, shellEnv: this.server.shellEnv };
     },
@@ -118,7 +118,7 @@ export class Connection {
 
   async #load(directory: string): Promise<ModelInfo[]> {
     // Read here first, since the server would swallow the error of a broken file.
-    await this.parts.dialect.projectSettings(directory, this.env);
+    this.parts.dialect.projectSettings(directory, this.env);
     const [models] = await Promise.all([this.driver.models(directory), this.#listening]);
     if (this.#guarded.has(await realpath(directory)) || this.#guarded.has(directory)) return models;
     throw new ArcherError("no-opencode", "OpenCode did not load Archer's plugin, which asks before each command.", {

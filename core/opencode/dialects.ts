@@ -20,7 +20,7 @@ export interface Dialect {
   isSlowAtFirst: boolean;
   interfaceArgs(url: string, session: SessionRef): string[];
   /** The repository's settings, where the server does not read them itself. */
-  projectSettings(directory: string, env: Env): Promise<Settings>;
+  projectSettings(directory: string, env: Env): Settings;
   /** Its client is loaded while the server starts. */
   loadDriver(): Promise<(endpoint: Endpoint) => Driver>;
 }
@@ -80,7 +80,7 @@ const V2: Dialect = {
   passwordVariable: "OPENCODE_PASSWORD",
   isSlowAtFirst: false,
   interfaceArgs: (url, { id }) => ["--server", url, "--session", id],
-  projectSettings: () => Promise.resolve({}),
+  projectSettings: () => ({}),
   loadDriver: async () => (await import("./v2/driver.ts")).createDriver,
 };
 

@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { readFile, realpath, stat } from "node:fs/promises";
+import { accessSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
+
 import { delimiter, join, resolve } from "node:path";
 import { ArcherError, oneLine } from "../protocol/index.ts";
 import { userHome, type Env } from "../system/home.ts";
@@ -14,10 +14,11 @@ const VERSION_TIMEOUT_MS = 10_000;
 /** Anything smaller is a launcher, which stays the same when what it launches is upgraded. */
 const SMALLEST_BINARY = 1_000_000;
 
+/** It reads synchronously, since the server should start before anything else gets a turn. */
 export async function findInstallation(env: Env, given: string | undefined): Promise<Installation> {
   const path = locate(env, given || env.ARCHER_OPENCODE);
-  const real = await realpath(path);
-  const version = (await packagedVersion(real)) ?? (await rememberedVersion(path, real, env));
+  const real = realpathSync(path);
+  const version = packagedVersion(real) ?? (await rememberedVersion(path, real, env));
   if (/^[12]\./.test(version)) return { path, version };
   throw new ArcherError("no-opencode", `${path} is OpenCode ${version}, and Archer knows only 1.x and 2.x.`, {
     cure: "Upgrade Archer, or install OpenCode 2.x with `npm install -g @opencode/cli@2`.",
@@ -55,19 +56,19 @@ function isProgram(path: string): boolean {
 }
 
 /** Asking takes 1.x half a second, and an installation from npm says it in its manifest. */
-async function packagedVersion(binary: string): Promise<string | undefined> {
-  const { name = "", version } = await readStrings(join(binary, "../../package.json"));
+function packagedVersion(binary: string): string | undefined {
+  const { name = "", version } = readStrings(join(binary, "../../package.json"));
   return /^(opencode-(ai|linux|darwin|windows)|@opencode\/cli)\b/.test(name) ? version : undefined;
 }
 
 async function rememberedVersion(path: string, binary: string, env: Env): Promise<string> {
-  const { size, mtimeMs } = await stat(binary);
+  const { size, mtimeMs } = statSync(binary);
   if (size < SMALLEST_BINARY && !binary.endsWith(".cmd")) return askVersion(path, env);
   const key = `${binary} ${size} ${mtimeMs}`;
-  const known = await readStrings(cachePath(VERSIONS_FILE, env));
+  const known = readStrings(cachePath(VERSIONS_FILE, env));
   if (known[key]) return known[key];
   const version = await askVersion(path, env);
-  await writeCacheFile(VERSIONS_FILE, { ...known, [key]: version }, env).catch(() => {});
+  writeCacheFile(VERSIONS_FILE, { ...known, [key]: version }, env);
   return version;
 }
 
@@ -86,8 +87,10 @@ async function askVersion(path: string, env: Env): Promise<string> {
 }
 
 /** Both files are only a shortcut, so one that cannot be read counts as empty. */
-function readStrings(path: string): Promise<Record<string, string | undefined>> {
-  return readFile(path, "utf8")
-    .then((text) => ({ ...JSON.parse(text) }))
-    .catch(() => ({}));
+function readStrings(path: string): Record<string, string | undefined> {
+  try {
+    return { ...JSON.parse(readFileSync(path, "utf8")) };
+  } catch {
+    return {};
+  }
 }

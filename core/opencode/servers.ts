@@ -76,7 +76,8 @@ export class Servers {
           bridge.close();
           this.#running.delete(server);
         });
-      const [url, createDriver] = await Promise.all([server.url, dialect.loadDriver()]);
+      // Node loads its HTTP client at the first `fetch`, which had better be while the server starts.
+      const [url, createDriver] = await Promise.all([server.url, dialect.loadDriver(), fetch("data:,")]);
       connection = new Connection({ server, url, dialect, env, createDriver, isPruned: catalog !== undefined });
       if (this.#running.has(server)) this.#running.set(server, connection);
       return connection;

@@ -50,9 +50,9 @@ export class SessionOwners {
     return owner?.id === caller.session ? owner.settings : {};
   }
 
-  async admit(question: Caller & ToolCall): Promise<ToolInput> {
+  async admit(question: Caller & ToolCall): Promise<ToolInput | null> {
     const owner = await this.#liveOwnerOf(question);
-    return owner ? owner.turn!.gate.admit(question.session, question) : {};
+    return owner ? owner.turn!.gate.admit(question.session, question) : null;
   }
 
   async #liveOwnerOf(caller: Caller): Promise<Owner | undefined> {

@@ -81,6 +81,8 @@ class LiveSession implements Session, Owner {
     signal.throwIfAborted();
     const message = { model: modelRefOf(model), access: this.access, text, files };
     const connection = await untilAborted(this.#connected(), signal);
+    this.connection = connection;
+    connection.owners.claim(this);
     this.turn = new Turn(connection, this.spec, this.access, this.host.pollMs);
     const result = await this.turn.run(message, model, signal);
     // The server keeps the login that it started with, and the user is about to change that.
@@ -92,8 +94,6 @@ class LiveSession implements Session, Owner {
     if (this.connection.isAlive) return this.connection;
     // Nothing starts a server again behind the back of whoever closed it.
     this.#closing.signal.throwIfAborted();
-    this.connection = await this.host.connect(this.spec.directory);
-    this.connection.owners.claim(this);
-    return this.connection;
+    return this.host.connect(this.spec.directory);
   }
 }

@@ -9,8 +9,8 @@ export interface PluginQuestions {
   };
   /** Before each request to a model. A refusal is an error. */
   request(question: Caller): RequestSettings;
-  /** Before each tool call. A refusal is an error. The answer is what to change in the input. */
-  tool(question: Caller & ToolCall): ToolInput;
+  /** Before each tool call. A refusal is an error. The answer is what to change in the input, or null in a session of the user's. */
+  tool(question: Caller & ToolCall): ToolInput | null;
 }
 
 export interface Caller {

@@ -9,7 +9,8 @@ interface Hooks<Name, Event> {
 
 interface Context {
   location: { directory: string };
-  tool: Hooks<"execute.before", { sessionID: string; id: string; tool: string; input: ToolInput }>;
+  tool: Hooks<"execute.before" | "execute.after", { sessionID: string; id: string; tool: string; input: ToolInput }>;
+  permission: Hooks<"evaluate", { sessionID: string; source?: { id: string }; effect: string }>;
   shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
   session: Hooks<
     "context",
@@ -23,10 +24,18 @@ interface SystemPart {
   metadata?: { experimental?: { instructions?: { text: string }[] } };
 }
 
-async function setup({ location: { directory }, tool, shell, session }: Context): Promise<void> {
+async function setup({ location: { directory }, tool, permission, shell, session }: Context): Promise<void> {
+  const allowed = new Set<string>();
   await tool.hook("execute.before", async (event) => {
     const question = { directory, session: event.sessionID, call: event.id, tool: event.tool, input: event.input };
-    event.input = { ...event.input, ...(await askArcher("tool", question)) };
+    const changes = await askArcher("tool", question);
+    event.input = { ...event.input, ...changes };
+    if (changes) allowed.add(`${event.sessionID}/${event.id}`);
+  });
+  await tool.hook("execute.after", ({ sessionID, id }) => allowed.delete(`${sessionID}/${id}`));
+  // Saves OpenCode's own question, whose answer is known. A deny never comes here.
+  await permission.hook("evaluate", (event) => {
+    if (event.effect === "ask" && allowed.has(`${event.sessionID}/${event.source?.id}`)) event.effect = "allow";
   });
   await session.hook("context", async ({ sessionID, system, options, tools }) => {
     const { role, isBare, temperature } = await askArcher("request", { directory, session: sessionID });

@@ -20,9 +20,13 @@ export function createDriver(endpoint: Endpoint): Driver {
     return next ? [...page.data, ...(await messages(sessionID, next))] : page.data;
   }
 
+  const configured = new Map<string, readonly PermissionRule[]>();
   async function rulesFor(directory: string, access: Access): Promise<PermissionRule[]> {
-    const { data: agent } = await client.agent.get({ agentID: AGENTS[access], location: { directory } });
-    return sessionRules(access, agent.permissions);
+    if (!configured.has(directory)) {
+      const { data: agent } = await client.agent.get({ agentID: AGENTS.write, location: { directory } });
+      configured.set(directory, agent.permissions);
+    }
+    return sessionRules(access, configured.get(directory)!);
   }
 
   async function reopen({ id: sessionID, directory }: SessionRef, access: Access): Promise<boolean> {
