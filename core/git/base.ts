@@ -47,7 +47,16 @@ async function mergeBase(git: Git, head: string, others: string[]): Promise<stri
 
 /** The branch that this repository was on before its first switch. */
 async function firstBranch(git: Git): Promise<string | undefined> {
-  const moves = await git.lines(["log", "--walk-reflogs", "--format=%gs", "--grep-reflog=^checkout: ", "HEAD", "--"]);
+  const args = [
+    "log",
+    "--walk-reflogs",
+    "--no-show-signature",
+    "--format=%gs",
+    "--grep-reflog=^checkout: ",
+    "main-worktree/HEAD",
+    "--",
+  ];
+  const moves = await git.lines(args, { answers: [128] });
   return /^checkout: moving from (\S+)/.exec(moves.at(-1) ?? "")?.[1];
 }
 
