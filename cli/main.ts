@@ -75,6 +75,19 @@ program
     ),
   );
 
+const config = program
+  .command("config")
+  .description("edit the global and the project's config")
+  .option("--dir <path>", "the repository", ".")
+  .action(exitWith(async ({ dir }) => (await import("./commands/config.ts")).configCommand(dir, env)));
+
+config
+  .command("init")
+  .description("write a starter config, with the default pipeline")
+  .option("--global", "your own config, in place of the project's")
+  .option("--dir <path>", "the repository", ".")
+  .action(exitWith(async (flags) => (await import("./commands/config.ts")).initCommand(flags, env)));
+
 program
   .command("demo")
   .description("watch a whole run on a sample app and a scripted model, with no account")

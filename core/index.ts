@@ -1,5 +1,7 @@
+export { repositoryRoot } from "./git/index.ts";
 export * from "./history.ts";
 export type { Installation } from "./opencode/index.ts";
+export { builtInPrompt } from "./prompts/roles.ts";
 export { Archer, type ArcherOptions } from "./run/archer.ts";
 export type { Diagnosis } from "./run/doctor.ts";
 export type { Run } from "./run/live-run.ts";

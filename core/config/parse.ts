@@ -25,7 +25,11 @@ export function parseYaml(text: string, lineCounter?: LineCounter): Document.Par
 export function dataOf(document: Document): unknown {
   // The parser bounds the uses of each anchor, but searches the whole document for each alias.
   let aliases = 0;
-  visit(document, { Alias: () => void aliases++ });
+  visit(document, {
+    Alias: () => {
+      aliases += 1;
+    },
+  });
   if (aliases > MOST_ALIASES) throw new Error(`there are ${aliases}, and the limit is ${MOST_ALIASES}`);
   // zod would pass over a key of this name unchecked.
   const reviver = (key: unknown, value: unknown): unknown => (key === "__proto__" ? undefined : value);

@@ -43,6 +43,10 @@ export async function findCheckout(directory: string, env: Env): Promise<Checkou
   }
 }
 
+export async function repositoryRoot(directory: string, env: Env): Promise<string | undefined> {
+  return (await findCheckout(directory, env))?.root;
+}
+
 export async function openCheckout(directory: string, env: Env): Promise<Checkout> {
   const checkout = await findCheckout(directory, env);
   if (checkout) return checkout;

@@ -16,6 +16,10 @@ const BUILT_IN_PROMPTS = new Map([
   ["adversarial-reviewer", adversarialReviewer],
 ]);
 
+export function builtInPrompt(agent: string): string | undefined {
+  return BUILT_IN_PROMPTS.get(agent);
+}
+
 /** An agent's system prompt. A custom prompt replaces the built-in one whole, but never the safety rules. */
 export function roleOf(agent: string, customPrompt: string | undefined): string {
   const prompt = customPrompt ?? BUILT_IN_PROMPTS.get(agent);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { loadConfig } from "../config/index.ts";
-import { findCheckout, openCheckout } from "../git/index.ts";
+import { openCheckout, repositoryRoot } from "../git/index.ts";
 import { createOpenCode, type Installation } from "../opencode/index.ts";
 import { listPipelines } from "../pipeline/index.ts";
 import {
@@ -119,7 +119,7 @@ export class Archer {
     return run;
   }
 
-  private async rootOf(directory: string): Promise<string | undefined> {
-    return (await findCheckout(directory, this.services.env))?.root;
+  private rootOf(directory: string): Promise<string | undefined> {
+    return repositoryRoot(directory, this.services.env);
   }
 }

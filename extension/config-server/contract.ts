@@ -3,7 +3,12 @@
 /** The server asks with `{ directory }`, and gets `ModelInfo[]`. */
 export const MODELS_REQUEST = "archer/models";
 
-/** Takes the prompt file's path and the agent's name. */
+export interface NewPrompt {
+  path: string;
+  agent: string;
+}
+
+/** Takes a NewPrompt. */
 export const CREATE_PROMPT_COMMAND = "archer.createPrompt";
 
 /** A built-in prompt is no file. The client serves it as `archer-prompt:/<agent>.md`. */

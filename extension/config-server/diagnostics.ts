@@ -1,11 +1,11 @@
 import { CodeActionKind, DiagnosticSeverity, type CodeAction, type Diagnostic } from "vscode-languageserver";
 import { explain, promptPath, type Mistake } from "../../core/config/authoring/index.ts";
-import { CREATE_PROMPT_COMMAND } from "./contract.ts";
+import { CREATE_PROMPT_COMMAND, type NewPrompt } from "./contract.ts";
 import type { OpenConfig } from "./open-config.ts";
 
 interface Mends {
   suggestion?: string;
-  prompt?: { path: string; agent: string };
+  prompt?: NewPrompt;
 }
 
 /** A mistake in another file, such as the global one, stops a run too. It is shown on the first line. */
@@ -36,7 +36,7 @@ export function quickFixes(uri: string, diagnostics: Diagnostic[]): CodeAction[]
     }
     if (prompt) {
       const title = `Create the prompt file agents/${prompt.agent}.md`;
-      fixes.push({ title, command: { title, command: CREATE_PROMPT_COMMAND, arguments: [prompt.path, prompt.agent] } });
+      fixes.push({ title, command: { title, command: CREATE_PROMPT_COMMAND, arguments: [prompt] } });
     }
     return fixes.map((fix) => ({ ...fix, kind: CodeActionKind.QuickFix, diagnostics: [diagnostic] }));
   });

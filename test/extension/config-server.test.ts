@@ -27,7 +27,12 @@ test("marks the loader's mistakes while typing, and offers their fixes", async (
   ]);
   expect(await editor.ask("codeAction", { range, context: { diagnostics } })).toMatchObject([
     { edit: { changes: { [editor.uri]: [{ range, newText: "deny" }] } } },
-    { command: { command: "archer.createPrompt", arguments: [box.path("repo/.archer/agents/docs.md"), "docs"] } },
+    {
+      command: {
+        command: "archer.createPrompt",
+        arguments: [{ path: box.path("repo/.archer/agents/docs.md"), agent: "docs" }],
+      },
+    },
   ]);
 
   box.write("repo/.archer/agents/docs.md", "Write docs.");

@@ -1,8 +1,8 @@
-import { mkdir } from "node:fs/promises";
+import { chmod, mkdir, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import writeFileAtomic from "write-file-atomic";
 import { ArcherError, problemOf } from "../../protocol/index.ts";
+import { replaceFile } from "../../system/replace-file.ts";
 import { readSmallFile, type ConfigFile } from "../files.ts";
 
 /** A config file as it was read. Without `text`, it does not exist. */
@@ -36,7 +36,10 @@ export async function saveStored(stored: StoredConfig, text: string): Promise<St
   const bytes = encodeLike(original, text);
   // The global folder holds the runs too, which are private.
   await mkdir(dirname(path), { recursive: true, mode: scope === "global" ? 0o700 : undefined });
-  await writeFileAtomic(path, bytes);
+  const [target, mode] = current ? [await realpath(path), (await stat(path)).mode] : [path, 0o666];
+  replaceFile(target, bytes, { mode, flush: true });
+  // A new file's mode goes through the umask.
+  if (current) await chmod(target, mode);
   return { scope, path, bytes, text };
 }
 
