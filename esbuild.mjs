@@ -53,6 +53,7 @@ const EXTENSION_PARTS = {
   "extension-protocol": "core/protocol/index.ts",
   "extension-history": "core/history.ts",
   "extension-core": "core/index.ts",
+  "extension-config": "extension/config/lazy.ts",
 };
 
 const linkParts = {

@@ -81,7 +81,7 @@ export function registerCommands(host: Host): Disposable {
   );
 }
 
-function register(name: string, run: (argument: unknown) => unknown): Disposable {
+export function register(name: string, run: (argument: unknown) => unknown): Disposable {
   return commands.registerCommand(`archer.${name}`, async (argument: unknown) => {
     try {
       requireTrust();

@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "vscode";
 import { registerCommands } from "./commands.ts";
+import { activateConfigSupport } from "./config/index.ts";
 import { Engine, hostEnv } from "./engine.ts";
 import type { Host } from "./host.ts";
 import { Log } from "./log.ts";
@@ -40,6 +41,10 @@ export function activate(context: ExtensionContext): void {
     guardUnsavedFiles(runs),
     rememberLiveRuns(host),
   );
+  activateConfigSupport(context, {
+    env: engine.env,
+    models: (directory) => engine.use((archer) => archer.models(directory)),
+  });
 }
 
 export function deactivate(): Promise<void> {

@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { textOf, useScene } from "./support/scene.ts";
+
+const PROJECT = ".archer/config.yaml";
+
+const scene = useScene();
+const inEditor = (selector: string) => scene.editor.page.locator(`.editor-group-container.active ${selector}`);
+const word = (text: string) => inEditor(".view-line span span").getByText(text, { exact: true });
+
+/** The editor asks once for each key press, and the answer may not be there yet. */
+async function pressUntil(key: string, selector: string, text: string) {
+  const { page } = scene.editor;
+  const found = page.locator(selector).filter({ hasText: text }).first();
+  await expect
+    .poll(async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press(key);
+      return found.waitFor({ timeout: 1500 }).then(
+        () => true,
+        () => false,
+      );
+    })
+    .toBe(true);
+  return found;
+}
+
+test("a misspelt key is marked and mended, a real model completed, prompts reached and a pipeline offered", async () => {
+  const { editor, box } = scene;
+  const { keyboard } = editor.page;
+  box.write(
+    PROJECT,
+    "permissions:\n  denny: [x]\nagents:\n  docs: {}\npipelines:\n  mine:\n    steps:\n      - docs\n      - security\ndefaults:\n  model: ",
+  );
+  await editor.command("Archer: Open Project Config");
+  await expect.poll(() => inEditor(".squiggly-error").count()).toBe(2);
+
+  await word("denny").click();
+  await pressUntil("Control+Period", ".action-widget .monaco-list-row", "Change to deny");
+  await editor.page.screenshot({ path: "/tmp/config-scratch/1.png" });
+  await keyboard.press("Enter");
+  await expect.poll(() => inEditor(".squiggly-error").count()).toBe(1);
+
+  await keyboard.press("Control+End");
+  const model = await pressUntil("Control+Space", ".suggest-widget .monaco-list-row", "scripted/implementer");
+  await editor.page.screenshot({ path: "/tmp/config-scratch/2.png" });
+  await model.click();
+  await keyboard.press("Control+s");
+  await expect
+    .poll(() => parse(box.read(PROJECT)))
+    .toMatchObject({ permissions: { deny: ["x"] }, defaults: { model: "scripted/implementer" } });
+
+  await word("docs").first().click();
+  await pressUntil("Control+Period", ".action-widget .monaco-list-row", "Create the prompt file");
+  await keyboard.press("Enter");
+  await textOf(editor.activeTab()).toContain("docs.md");
+  expect(box.read(".archer/agents/docs.md")).toContain("# docs");
+  await editor.command("View: Close Editor");
+  await word("security").waitFor();
+  await expect.poll(() => inEditor(".squiggly-error").count()).toBe(0);
+
+  for (const [agent, prompt] of [
+    ["docs", "docs.md"],
+    ["security", "security-auditor.md"],
+  ]) {
+    await word(agent).last().click();
+    await keyboard.press("F12");
+    await textOf(editor.activeTab()).toContain(prompt);
+    await textOf(inEditor(".view-lines")).toMatch(new RegExp(`^#.*${agent}`, "im"));
+    await editor.command("View: Close Editor");
+  }
+
+  await word("security").click();
+  await editor.command("Show or Focus Hover");
+  await textOf(editor.page.locator(".monaco-hover")).toContain("runs on scripted/security (the agent, global config)");
+  await editor.page.screenshot({ path: "/tmp/config-scratch/3.png" });
+  await keyboard.press("Escape");
+
+  await inEditor(".codelens-decoration").getByText("Run this pipeline").click();
+  await editor.type("Describe the feature", "Anything");
+  await editor.asked("Press Enter to run");
+  await editor.picker.getByText("docs").waitFor();
+  await keyboard.press("Escape");
+});
+
+test("the commands start a config, add an agent with its prompt and pick a model", async () => {
+  const { editor, box } = scene;
+  await editor.command("Archer: Add Agent…");
+  await editor.pick("Project");
+  await editor.type("The agent's name", "api-reviewer");
+  await editor.type("What the agent is for", "Guards the API");
+  await textOf(editor.activeTab()).toContain("api-reviewer.md");
+  expect(box.read(".archer/agents/api-reviewer.md")).toContain("# api-reviewer");
+  expect(parse(box.read(PROJECT))).toMatchObject({
+    agents: { "api-reviewer": { description: "Guards the API" } },
+    pipelines: { default: {} },
+  });
+
+  const global = join(box.home, PROJECT);
+  const before = box.read(global);
+  await editor.command("Archer: Open Global Config");
+  await textOf(inEditor(".view-lines")).toContain("solo");
+  await editor.command("Archer: Pick Model…");
+  await editor.pick("security");
+  await editor.asked("Select a model");
+  await editor.pick("scripted/tests");
+  await expect.poll(() => box.read(global)).toBe(before.replace("scripted/security", "scripted/tests"));
+});
