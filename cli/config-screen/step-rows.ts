@@ -44,7 +44,7 @@ export function addStepKey(tab: Tab, pipeline: string, at: KeyPath): Binding {
     tab.drafts.change(tab.draft, (text) => editText(text, { kind: "insert", at, value }));
     tab.select(at);
   };
-  return { keys: ["a"], label: "add step", run: add };
+  return { keys: ["a"], label: "add", run: add };
 }
 
 function stepsOf(tab: Tab, pipeline: string): ListedStep[] {

@@ -50,7 +50,7 @@ export class ConfigView implements View {
     const mistakeLines = mistakes.flatMap((text) => wrap(clean(text), width - 4)).slice(0, MISTAKE_LINES);
     const foot = (): string => `${this.#list.index + 1} of ${all.length}`;
     return rows(
-      [{ share: 1 }, pane({ ...frame, foot }, this.#list.draw(all, { row: rowText }))],
+      [{ share: 1 }, pane({ ...frame, foot }, this.#list.draw(all, { row: rowText, margin: 3 }))],
       [
         mistakes.length && mistakeLines.length + 2,
         pane({ title: plural(mistakes.length, "mistake"), ink: "bad" }, lines(mistakeLines)),

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { Range, Uri, window, workspace, WorkspaceEdit, type TextDocument } from "vscode";
+import { commands, Range, Uri, window, workspace, WorkspaceEdit, type TextDocument } from "vscode";
 import {
   configFiles,
   inspectConfig,
@@ -20,12 +20,12 @@ export interface Target {
 }
 
 export async function openGlobalConfig({ env }: ConfigHost): Promise<void> {
-  await window.showTextDocument(await openDocument(await targetIn({ env })));
+  await show(await targetIn({ env }));
 }
 
 export async function openProjectConfig(host: ConfigHost): Promise<void> {
   const target = await projectTarget(host);
-  if (target) await window.showTextDocument(await openDocument(target));
+  if (target) await show(target);
 }
 
 /** The config in the active editor, else the one that the user picks. */
@@ -47,32 +47,26 @@ export async function pickTarget(host: ConfigHost): Promise<Target | undefined> 
 
 /** With the editor's unsaved text. */
 export function inspect({ where }: Target): Promise<Inspection> {
-  const textOf = ({ path }: ConfigFile): string | undefined =>
-    workspace.textDocuments
-      .find(({ uri, isDirty }) => isDirty && uri.toString() === Uri.file(path).toString())
-      ?.getText();
-  return inspectConfig(where, textOf);
+  return inspectConfig(where, (file) => unsavedDocument(file)?.getText());
 }
 
-/** Goes through the editor, so that it can be undone. A file that had unsaved edits is left for the user to save. */
+/** Unsaved text is edited in the editor and stays unsaved. Otherwise the disk counts, as the editor's copy may lag. */
 export async function editDocument(
   target: Target,
   edit: (text: string, inspection: Inspection) => string,
 ): Promise<void> {
-  const document = await openDocument(target);
+  const { file } = target;
   const inspection = await inspect(target);
-  const [before, wasDirty] = [document.getText(), document.isDirty];
-  const after = edit(before, inspection);
-  let [start, kept] = [0, 0];
-  while (start < before.length && before[start] === after[start]) start++;
-  while (kept < Math.min(before.length, after.length) - start && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
-  const range = new Range(document.positionAt(start), document.positionAt(before.length - kept));
-  const change = new WorkspaceEdit();
-  change.replace(document.uri, range, after.slice(start, after.length - kept));
-  if (!(await workspace.applyEdit(change)))
-    throw new ArcherError("refused", `${target.file.path} could not be changed.`);
-  if (!wasDirty) await document.save();
-  await window.showTextDocument(document, { preview: false, selection: new Range(range.start, range.start) });
+  const document = unsavedDocument(file);
+  if (document) {
+    const change = new WorkspaceEdit();
+    change.replace(document.uri, new Range(0, 0, document.lineCount, 0), edit(document.getText(), inspection));
+    if (!(await workspace.applyEdit(change))) throw new ArcherError("refused", `${file.path} could not be changed.`);
+  } else {
+    const stored = await readStored(file);
+    await saveStored(stored, edit(stored.text ?? starterConfig(file.scope), inspection));
+  }
+  await show(target);
 }
 
 /** The global file belongs to no folder, and any will do to ask OpenCode in. */
@@ -80,11 +74,15 @@ export function modelsFor(host: ConfigHost, directory: string | undefined): Prom
   return host.models(directory ?? workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir());
 }
 
-async function openDocument({ file }: Target): Promise<TextDocument> {
+function unsavedDocument({ path }: ConfigFile): TextDocument | undefined {
+  return workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === Uri.file(path).toString());
+}
+
+async function show({ file }: Target): Promise<void> {
   // A file that cannot be read as a config is opened all the same, to be mended.
   const stored = await readStored(file).catch(() => undefined);
   if (stored && stored.text === undefined) await saveStored(stored, starterConfig(file.scope));
-  return workspace.openTextDocument(file.path);
+  await commands.executeCommand("vscode.open", Uri.file(file.path), { preview: false });
 }
 
 async function projectTarget({ env }: ConfigHost): Promise<Target | undefined> {

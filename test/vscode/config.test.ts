@@ -7,7 +7,13 @@ const PROJECT = ".archer/config.yaml";
 
 const scene = useScene();
 const inEditor = (selector: string) => scene.editor.page.locator(`.editor-group-container.active ${selector}`);
-const word = (text: string) => inEditor(".view-line span span").getByText(text, { exact: true });
+
+async function goTo(line: number, column: number) {
+  await scene.editor.command("Go to Line/Column...");
+  await scene.editor.input.fill(`:${line}:${column}`);
+  await scene.editor.input.press("Enter");
+  await textOf(scene.editor.statusBar()).toContain(`Ln ${line}, Col ${column}`);
+}
 
 /** The editor asks once for each key press, and the answer may not be there yet. */
 async function pressUntil(key: string, selector: string, text: string) {
@@ -36,45 +42,42 @@ test("a misspelt key is marked and mended, a real model completed, prompts reach
   await editor.command("Archer: Open Project Config");
   await expect.poll(() => inEditor(".squiggly-error").count()).toBe(2);
 
-  await word("denny").click();
+  await goTo(2, 4);
   await pressUntil("Control+Period", ".action-widget .monaco-list-row", "Change to deny");
-  await editor.page.screenshot({ path: "/tmp/config-scratch/1.png" });
   await keyboard.press("Enter");
   await expect.poll(() => inEditor(".squiggly-error").count()).toBe(1);
 
   await keyboard.press("Control+End");
   const model = await pressUntil("Control+Space", ".suggest-widget .monaco-list-row", "scripted/implementer");
-  await editor.page.screenshot({ path: "/tmp/config-scratch/2.png" });
   await model.click();
   await keyboard.press("Control+s");
   await expect
     .poll(() => parse(box.read(PROJECT)))
     .toMatchObject({ permissions: { deny: ["x"] }, defaults: { model: "scripted/implementer" } });
 
-  await word("docs").first().click();
+  await goTo(4, 4);
   await pressUntil("Control+Period", ".action-widget .monaco-list-row", "Create the prompt file");
   await keyboard.press("Enter");
   await textOf(editor.activeTab()).toContain("docs.md");
   expect(box.read(".archer/agents/docs.md")).toContain("# docs");
   await editor.command("View: Close Editor");
-  await word("security").waitFor();
+  await textOf(inEditor(".view-lines")).toContain("pipelines");
   await expect.poll(() => inEditor(".squiggly-error").count()).toBe(0);
 
-  for (const [agent, prompt] of [
-    ["docs", "docs.md"],
-    ["security", "security-auditor.md"],
+  for (const [line, agent, prompt] of [
+    [8, "docs", "docs.md"],
+    [9, "security", "security-auditor.md"],
   ]) {
-    await word(agent).last().click();
+    await goTo(line, 10);
     await keyboard.press("F12");
     await textOf(editor.activeTab()).toContain(prompt);
-    await textOf(inEditor(".view-lines")).toMatch(new RegExp(`^#.*${agent}`, "im"));
+    await textOf(inEditor(".view-lines")).toMatch(new RegExp(`^(# |You are the )${agent}`, "m"));
     await editor.command("View: Close Editor");
   }
 
-  await word("security").click();
+  await goTo(9, 10);
   await editor.command("Show or Focus Hover");
   await textOf(editor.page.locator(".monaco-hover")).toContain("runs on scripted/security (the agent, global config)");
-  await editor.page.screenshot({ path: "/tmp/config-scratch/3.png" });
   await keyboard.press("Escape");
 
   await inEditor(".codelens-decoration").getByText("Run this pipeline").click();
@@ -97,6 +100,9 @@ test("the commands start a config, add an agent with its prompt and pick a model
     pipelines: { default: {} },
   });
 
+  await editor.command("Archer: Open Project Config");
+  await textOf(inEditor(".view-lines")).toContain("Guards the API");
+
   const global = join(box.home, PROJECT);
   const before = box.read(global);
   await editor.command("Archer: Open Global Config");
@@ -106,4 +112,13 @@ test("the commands start a config, add an agent with its prompt and pick a model
   await editor.asked("Select a model");
   await editor.pick("scripted/tests");
   await expect.poll(() => box.read(global)).toBe(before.replace("scripted/security", "scripted/tests"));
+
+  await textOf(inEditor(".view-lines")).toContain("security: { model: scripted/tests }");
+  await editor.page.keyboard.type("# unsaved\n");
+  await editor.command("Archer: Pick Model…");
+  await editor.pick("defaults.model");
+  await editor.asked("Select a model");
+  await editor.pick("scripted/security");
+  await textOf(inEditor(".view-lines")).toMatch(/^(?=[^]*# unsaved)(?=[^]*defaults: \{ model: scripted\/security)/);
+  expect(box.read(global)).not.toContain("scripted/security");
 });

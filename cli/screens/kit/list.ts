@@ -9,6 +9,8 @@ export interface ListOptions<Item> {
   onClick?(item: Item): unknown;
   /** The selection is marked more faintly while another pane has the keys. */
   inactive?: boolean;
+  /** Rows that stay in sight above and below the selection. */
+  margin?: number;
 }
 
 /** The selected row of a list, and how far the list is scrolled. It outlives the frames. */
@@ -38,7 +40,8 @@ export class List {
   draw<Item>(items: readonly Item[], options: ListOptions<Item>): Widget {
     return (area) => {
       this.move(0, items.length);
-      const nearest = Math.min(this.index, Math.max(this.#top, this.index - area.height + 1));
+      const margin = Math.min(options.margin ?? 0, (area.height - 1) >> 1);
+      const nearest = Math.min(this.index - margin, Math.max(this.#top, this.index + margin - area.height + 1));
       const top = (this.#top = Math.max(0, Math.min(nearest, items.length - area.height)));
       const click = (row: number): unknown => {
         const item = items[top + row];
