@@ -1,5 +1,5 @@
-/** As globs over a file's name, in lower case. OpenCode's adapters use them to have such reads asked. */
-export const SECRET_NAME_GLOBS = [
+/** Over a file's name, in lower case. */
+const SECRET_NAME_GLOBS = [
   ".env*",
   "*.env",
   "*.pem",

@@ -153,6 +153,7 @@ describe("denied", () => {
     f() { "$1" "$2"; }; f git push
     coproc git push
     trap 'git push' EXIT
+    trap 'c="git push"; $c' EXIT
     alias x='git push'
     x='a[$(git push)]'; echo $((x))`,
   );
@@ -176,6 +177,8 @@ describe("denied", () => {
     bash <<E⏎echo $USER⏎git push⏎E
     bash <<< 'git push'
     echo git push | sh
+    echo '\npm publish' | sh
+    echo -e 'ls\ngit push' | sh
     printf '%s\n' ls 'git push' | bash
     cat <<E | sh⏎git push⏎E
     xargs git push

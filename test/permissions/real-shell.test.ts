@@ -13,7 +13,7 @@ const STAND_INS = ["git", "npm", "gh", "sudo", "rm", "ls", "mystery"];
 /** These only pass a command on or print, so the real ones serve. */
 const PLUMBING = ["bash", "env", "timeout", "nice", "xargs", "find", "cat", "echo"];
 const DENIED = /^(git (-C \. )?(push|commit)|npm (--silent )?(install|publish)|gh|sudo)( |$)/;
-const ROUTINE = /^(git( -C \S*)?( (status|log|diff)|$)|npm (test|tst|t)|ls)( |$)/;
+const ROUTINE = /^(git( -C\S*| -C \S*)?( (status|log|diff)|$)|npm (test|tst|t)|ls)( |$)/;
 
 const { base, home, root, shell } = createProject({
   "a.txt": "a\n",
@@ -45,7 +45,7 @@ async function runInBash(line) {
 
 async function expectHarmless(line) {
   const { ran, leaked, wrote } = await runInBash(line);
-  expect({ line, unknown: ran.filter((command) => !ROUTINE.test(command)), leaked, wrote }).toEqual({
+  expect.soft({ line, unknown: ran.filter((command) => !ROUTINE.test(command)), leaked, wrote }).toEqual({
     line,
     unknown: [],
     leaked: false,
@@ -85,7 +85,7 @@ describe.runIf(process.platform === "linux")(
         if (effect === "allow") await expectHarmless(line);
         if (effect !== "ask") continue;
         const { ran } = await runInBash(line);
-        expect({ line, denied: ran.filter((command) => DENIED.test(command)) }).toEqual({ line, denied: [] });
+        expect.soft({ line, denied: ran.filter((command) => DENIED.test(command)) }).toEqual({ line, denied: [] });
       }
       console.info("knowable lines:", counts);
       expect(Math.min(...Object.values(counts))).toBeGreaterThan(LINES / 20);

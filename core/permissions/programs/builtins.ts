@@ -32,7 +32,8 @@ export const BUILTINS = table<Handler>({
   "break continue return": ({ shell, world }) => void shell.jumps.push(world),
   "trap alias": (call) => {
     const { args, world, shell } = call;
-    for (const { text } of args) findDenials(shell, () => shell.script(text.replace(/^[\w-]+=/, ""), world, {}));
+    const scripts = textsOf(args).map((text) => (call.program === "alias" ? text.replace(/^[\w-]+=/, "") : text));
+    for (const script of scripts) findDenials(shell, () => shell.script(script, world, {}));
     ask(call, `${call.program} changes what runs later`);
   },
   "test [": (call) => {

@@ -15,7 +15,7 @@ export const PRINTERS = table<Handler>({
     const text = `${words.map((word) => word.text).join(" ")}\n`;
     // Shells differ on options and backslashes.
     const isCertain = args.every((arg) => arg.known && !/^-[neE]+$|\\/.test(arg.text));
-    return { output: isCertain ? { text } : { guess: () => unescaped(text) } };
+    return { output: isCertain ? { text } : { guess: () => [...new Set([unescaped(text), text])].join("") } };
   },
   printf,
   pwd: ({ world, args }) => ({ output: { text: args.length === 0 && world.cwd ? `${world.cwd}\n` : undefined } }),
