@@ -8,13 +8,13 @@ import { PRD } from "../workload.ts";
 
 const EVENTS = 100_000;
 /** Many short sessions, since OpenCode slows down with the length of one. */
-const [STEPS, TURNS, CALLS] = [100, 10, 34];
+const [STEPS, TURNS, CALLS] = [100, 10, 50];
 
-/** Each call makes three events: the list, the activity and the end of the call. */
+/** Each call makes two events: the list and the end of the call. */
 const flood: Script = ({ turn }) => {
   const call = (_: unknown, n: number): ToolCall => {
     const todos = [{ content: `Item ${turn}.${n}`, status: "in_progress" }];
-    return ["todowrite", { todos, description: todos[0]!.content }];
+    return ["todowrite", { todos }];
   };
   return turn < TURNS ? { tools: Array.from({ length: CALLS }, call) } : { text: "# Looked at it" };
 };
