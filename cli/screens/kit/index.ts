@@ -1,10 +1,10 @@
 export { Dialog } from "./dialog.ts";
 export type { Binding } from "./keys.ts";
-export { clickable, columns, inset, lines, rows, type Part, type Widget } from "./layout.ts";
+export { columns, inset, lines, rows, type Part, type Widget } from "./layout.ts";
 export { List } from "./list.ts";
 export { remembered } from "./remembered.ts";
 export { pane, PANE_FRAME } from "./pane.ts";
-export { choice, confirmation, notice, pick, problemNotice, textPrompt } from "./prompts.ts";
+export { choice, confirmation, notice, pick, textPrompt } from "./prompts.ts";
 export { Screen, type View } from "./screen.ts";
 export { Scroller } from "./scroller.ts";
 export { clean, fit, spread, widest, wrap } from "./text.ts";

@@ -14,7 +14,7 @@ export interface MouseTarget extends Rect {
 }
 
 /** A part of the screen. A widget that takes the mouse adds itself to `targets`, which the whole frame shares. */
-export interface Area extends Rect {
+interface Area extends Rect {
   targets: MouseTarget[];
 }
 

@@ -2,7 +2,7 @@ import type { Binding } from "./keys.ts";
 import { lines, type Widget } from "./layout.ts";
 import { theme } from "./theme.ts";
 
-export interface ListOptions<Item> {
+interface ListOptions<Item> {
   /** One styled line. Only the rows on show are asked for. */
   row(item: Item, width: number): string;
   /** After a click has selected the item. */

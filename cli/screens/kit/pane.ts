@@ -2,7 +2,7 @@ import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import { lines, type Widget } from "./layout.ts";
 import { theme, type Ink, type Style } from "./theme.ts";
 
-export interface PaneOptions {
+interface PaneOptions {
   title?: string;
   /** Shown in place of a title, with the active one marked. */
   tabs?: { names: readonly string[]; active: string; select(name: string): void };

@@ -73,7 +73,7 @@ export function pick<Item>(
   });
 }
 
-export interface TextOptions extends Message {
+interface TextOptions extends Message {
   value?: string;
   placeholder?: string;
   /** What Enter is called in the hints. */

@@ -12,7 +12,7 @@ import type { Tone } from "../../../core/protocol/index.ts";
 
 export type Style = (text: string) => string;
 export type Ink = Tone | "accent" | "border";
-export type Theme = Record<Ink | "bold" | "italic" | "underline" | "struck", Style>;
+type Theme = Record<Ink | "bold" | "italic" | "underline" | "struck", Style>;
 
 type Palette = Record<Exclude<Ink, "plain">, Color>;
 

@@ -28,7 +28,7 @@ import { activityText, liveMark, sessionPane } from "./session-pane.ts";
 const SESSION_WIDTH = 36;
 const MODE_INKS = { off: "plain", auto: "warning", smart: "accent" } as const;
 
-export interface LiveActions {
+interface LiveActions {
   openSession(step: StepState): unknown;
   interrupt(): void;
   isStopping(): boolean;

@@ -25,7 +25,7 @@ import { Document } from "./document.ts";
 import { runPages, stepPages, type Page } from "./pages.ts";
 import { rewriteKeys, type Rewrite } from "./rewrites.ts";
 
-export interface StepBrowserOptions {
+interface StepBrowserOptions {
   screen: Screen;
   env: Env;
   /** Otherwise it opens on the proof, or on a step that failed. */
