@@ -105,7 +105,7 @@ class RunBrowser implements View {
     return [
       canResume(run.outcome) ? this.#resumeKey(run.id) : { keys: ["enter"], run: refuse },
       { keys: ["s"], label: "summary and reports", run: () => this.#review(run.id) },
-      { keys: ["d"], label: "shell", run: () => this.#openShell(run.id) },
+      { keys: ["d"], label: "shell", about: "open a shell in the run folder", run: () => this.#openShell(run.id) },
     ];
   }
 

@@ -62,7 +62,9 @@ export class Dialog {
     return (area) => {
       const { spec } = this;
       const dimmed = (line: string, row: number): string =>
-        row === 0 || row === area.height - 1 ? line : theme.muted(stripTerminalSequences(line));
+        row === 0 || row === area.height - 1
+          ? line
+          : theme.muted(stripTerminalSequences(line).replaceAll(/[─-╿]+/g, theme.border));
       const frame = background({ ...area, targets: [] }).map(dimmed);
       const width = Math.max(1, Math.min(spec.width ?? WIDTH, area.width - 6));
       const inner = Math.max(1, width - PANE_FRAME.width);

@@ -7,6 +7,8 @@ export interface Binding {
   keys: KeyId[];
   /** What it does, in a word or two. Without one, the binding is shown nowhere. */
   label?: string;
+  /** What the help says, where the label says too little. */
+  about?: string;
   /** Stands for the keys in the hints, where the first key's own name does not do. */
   hint?: string;
   /** In the help only. */
@@ -31,10 +33,11 @@ export function findBinding(bindings: readonly Binding[], data: string): Binding
   return bindings.find(({ keys }) => keys.some((key) => matchesKey(data, key)));
 }
 
-export function keyName({ hint, keys }: Binding): string {
-  const parts = (keys[0] ?? "").split("+");
+/** Every key of the binding, the one in the hints first. */
+export function keyNames({ hint, keys }: Binding): string[] {
   const spell = (part: string): string => KEY_NAMES[part] ?? part.charAt(0).toUpperCase() + part.slice(1);
-  return hint ?? (parts.length === 1 && parts[0]!.length === 1 ? parts[0]! : parts.map(spell).join("+"));
+  const names = keys.map((key) => (key.length === 1 ? key : key.split("+").map(spell).join("+")));
+  return [...new Set(hint ? [hint, ...names.slice(1)] : names)];
 }
 
 /** One line of hints, each of which can be clicked. Those that do not fit are left out, but never the last two. */
@@ -42,7 +45,7 @@ export function hints(bindings: readonly Binding[]): Widget {
   return (area) => {
     const shown = bindings
       .filter(({ label, minor }) => label && !minor)
-      .map((binding) => ({ binding, text: `${theme.accent(keyName(binding))} ${theme.muted(binding.label!)}` }));
+      .map((binding) => ({ binding, text: `${theme.accent(keyNames(binding)[0]!)} ${theme.muted(binding.label!)}` }));
     const needed = (): number => shown.reduce((sum, { text }) => sum + visibleWidth(text) + GAP, -GAP);
     while (shown.length > 2 && needed() > area.width) shown.splice(-3, 1);
     let { x } = area;

@@ -30,7 +30,13 @@ export class List {
 
   keys(length: number, label = "select"): Binding[] {
     return [
-      { keys: ["down", "j"], hint: "↑↓", label, run: () => this.move(1, length) },
+      {
+        keys: ["down", "j"],
+        hint: "↑↓",
+        label,
+        about: "move the selection; also k, Home and End",
+        run: () => this.move(1, length),
+      },
       { keys: ["up", "k"], run: () => this.move(-1, length) },
       { keys: ["home"], run: () => this.move(-length, length) },
       { keys: ["end"], run: () => this.move(length, length) },

@@ -1,7 +1,7 @@
 import { fuzzyFilter, Input, type KeyId } from "@earendil-works/pi-tui";
 import { oneLine, type Problem } from "../../../core/protocol/index.ts";
 import type { DialogSpec } from "./dialog.ts";
-import { keyName, type Binding } from "./keys.ts";
+import { keyNames, type Binding } from "./keys.ts";
 import { List } from "./list.ts";
 import { clean, fit, widest, wrap } from "./text.ts";
 import { theme, type Ink } from "./theme.ts";
@@ -21,8 +21,8 @@ function dialogOf({ title, text, ink }: Message): Omit<DialogSpec, "keys"> {
   return { title: oneLine(title), ink, body: (width) => (text ? wrap(clean(text), width) : []) };
 }
 
-function cancelKey(run: () => void, label = "cancel"): Binding {
-  return { keys: ["escape", "ctrl+c"], label, run };
+function cancelKey(run: () => void): Binding {
+  return { keys: ["escape", "ctrl+c"], label: "cancel", run };
 }
 
 export function notice(message: Message): Prompt<void> {
@@ -42,7 +42,7 @@ export function choice<Key extends KeyId>(message: Message, labels: Record<Key, 
     ...dialogOf(message),
     keys: [
       ...(Object.keys(labels) as Key[]).map((key) => ({ keys: [key], label: labels[key], run: () => answer(key) })),
-      cancelKey(() => answer(undefined)),
+      { ...cancelKey(() => answer(undefined)), minor: "n" in labels },
     ],
   });
 }
@@ -140,10 +140,15 @@ function suggestionLines(matches: readonly string[], picked: number, count: numb
 
 export function help(bindings: readonly Binding[]): Prompt<void> {
   const shown = bindings.filter(({ label }) => label);
-  const width = widest(shown.map(keyName));
+  const names = shown.map((binding) => keyNames(binding).join(" "));
+  const nameWidth = widest(names);
   return (answer) => ({
     title: "Keys",
-    body: () => shown.map((binding) => `${theme.accent(fit(keyName(binding), width))}  ${binding.label}`),
+    width: 72,
+    body: (width) =>
+      shown.flatMap(({ about, label }, row) =>
+        wrap(about ?? label!, width, `${theme.accent(fit(names[row]!, nameWidth))}  `),
+      ),
     keys: [{ keys: ["escape", "enter", "q", "?", "ctrl+c"], label: "close", run: () => answer() }],
   });
 }

@@ -41,7 +41,7 @@ export class FullScreen {
     this.#tui.onTerminalColorSchemeChange(() => this.#askForColors());
     this.#terminal.onFocus = () => this.#askForColors();
     // After a hang-up every use of the terminal fails, and there is nobody left to tell.
-    for (const stream of [process.stdin, process.stdout]) stream.on("error", () => {});
+    process.stdin.on("error", () => {});
   }
 
   get rows(): number {

@@ -70,7 +70,12 @@ export class LiveView implements View {
   keys(): Binding[] {
     const { run } = this;
     return [
-      { keys: ["o"], label: "open session", run: () => this.clickFooter() },
+      {
+        keys: ["o"],
+        label: "open session",
+        about: "open the step's OpenCode session in a new terminal",
+        run: () => this.clickFooter(),
+      },
       ...this.#steps.keys(run.state.steps.length, "step"),
       ...this.#feed.scroller.pageKeys(),
       ...this.#runKeys().toSpliced(
@@ -100,8 +105,18 @@ export class LiveView implements View {
     // The Windows console gives Node 20 a plain Tab for Shift+Tab.
     const modeKey = process.platform === "win32" ? "tab" : "shift+tab";
     return [
-      { keys: ["shift+tab", modeKey], label: "mode", run: () => this.run.send({ type: "cycleMode" }) },
-      { keys: ["ctrl+c"], label: this.actions.isStopping() ? "exit now" : "stop", run: () => this.actions.interrupt() },
+      {
+        keys: ["shift+tab", modeKey],
+        label: "mode",
+        about: "next permission mode: off, auto-accept, smart",
+        run: () => this.run.send({ type: "cycleMode" }),
+      },
+      {
+        keys: ["ctrl+c"],
+        label: this.actions.isStopping() ? "exit now" : "stop",
+        about: "stop the run, resumably; a second one exits at once",
+        run: () => this.actions.interrupt(),
+      },
     ];
   }
 

@@ -26,5 +26,7 @@ export function dismissKeys(
     screen.flash(`Dismissed ${oneLine(finding.id)}`);
   }
 
-  return open.length > 0 ? [{ keys: ["x"], label: "dismiss", run }] : [];
+  return open.length > 0
+    ? [{ keys: ["x"], label: "dismiss", about: "dismiss an open finding, with a reason", run }]
+    : [];
 }

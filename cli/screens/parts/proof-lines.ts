@@ -49,12 +49,13 @@ function findingLines(finding: Finding, width: number): string[] {
 }
 
 function criterionLines({ id, text, status, evidence }: Criterion, width: number): string[] {
-  const note = status === "met" ? evidence.join(", ") : status;
+  const note = { met: evidence.join(", "), unmet: "not met", unverified: "" }[status];
   return entry(mark(CRITERION_MARKS[status]), `${theme.muted(id)} ${oneLine(text, 500)}`, note, width);
 }
 
 /** The note follows on the same line where it fits whole, and else starts its own. */
 function entry(sign: string, text: string, note: string, width: number): string[] {
+  if (!note) return wrap(text, width, `${sign} `);
   const muted = theme.muted(oneLine(note, 500));
   const together = wrap(`${text}  ${muted}`, width, `${sign} `);
   return together.length === 1 ? together : [...wrap(text, width, `${sign} `), ...wrap(muted, width, "  ")];

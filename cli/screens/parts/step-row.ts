@@ -23,5 +23,5 @@ export function stepRow(step: Step, width: number, sign = mark(step.status)): st
 export function stepsPaneWidth(steps: readonly Step[], screenWidth: number): number {
   const marks = 4;
   const needed = PANE_FRAME.width + marks + widest(steps.map(({ name }) => name)) + TIME_WIDTH + COST_WIDTH + 2;
-  return Math.min(Math.max(needed, Math.floor(screenWidth / 4)), Math.floor(screenWidth * 0.45));
+  return Math.min(Math.max(needed, Math.min(50, Math.floor(screenWidth * 0.3))), Math.floor(screenWidth * 0.45));
 }

@@ -52,10 +52,28 @@ export function rewriteKeys(
 
   const keys: Binding[] = [];
   if (state.status === "completed" && commits > 0)
-    keys.push({ keys: ["shift+f"], hint: "F", label: "finish", run: finish });
+    keys.push({
+      keys: ["shift+f"],
+      hint: "F",
+      label: "finish",
+      about: "squash the commits into one and write PR.md",
+      run: finish,
+    });
   if (step && step.status !== "pending" && step.status !== "dropped")
-    keys.push({ keys: ["shift+r"], hint: "R", label: "rewind", run: () => rewind(step.name) });
+    keys.push({
+      keys: ["shift+r"],
+      hint: "R",
+      label: "rewind",
+      about: "go back to just before this step",
+      run: () => rewind(step.name),
+    });
   if (step && step.commits.length > 0)
-    keys.push({ keys: ["shift+d"], hint: "D", label: "drop", run: () => drop(step.name) });
+    keys.push({
+      keys: ["shift+d"],
+      hint: "D",
+      label: "drop",
+      about: "take this step's commit out",
+      run: () => drop(step.name),
+    });
   return keys;
 }

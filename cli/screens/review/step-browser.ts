@@ -16,7 +16,7 @@ import {
 import { showGitHistory } from "../outside/git-history.ts";
 import { dismissKeys } from "../parts/dismiss.ts";
 import { runHeader } from "../parts/header.ts";
-import { mark, outcomeLabel } from "../parts/marks.ts";
+import { facts, mark, outcomeLabel } from "../parts/marks.ts";
 import { ProofPane, WIDE_SCREEN } from "../parts/proof-pane.ts";
 import { usageLabel } from "../parts/step-lines.ts";
 import { stepRow, stepsPaneWidth } from "../parts/step-row.ts";
@@ -78,18 +78,38 @@ export class StepBrowser implements View {
     const dismiss = async (finding: string, reason: string): Promise<void> => {
       this.state = await dismissFinding(env, state.id, finding, reason);
     };
-    const session: Binding = { keys: ["o"], label: "session", run: () => this.clickFooter() };
+    const session: Binding = {
+      keys: ["o"],
+      label: "session",
+      about: "open the step's OpenCode session in a new terminal",
+      run: () => this.clickFooter(),
+    };
     const own = this.options.keys();
     return [
       ...this.#list.keys(state.steps.length + 1, "step"),
-      { keys: ["tab", "right", "l"], label: this.#tabAt(1).toLowerCase(), run: () => (this.#tab = this.#tabAt(1)) },
+      {
+        keys: ["tab", "right", "l"],
+        label: this.#tabAt(1).toLowerCase(),
+        about: "next page; ← or h goes back",
+        run: () => (this.#tab = this.#tabAt(1)),
+      },
       { keys: ["shift+tab", "left", "h"], run: () => (this.#tab = this.#tabAt(-1)) },
-      { keys: ["z"], label: "zoom", run: () => (this.#isZoomed = !this.#isZoomed) },
+      {
+        keys: ["z"],
+        label: "zoom",
+        about: "give the page the whole screen, and back",
+        run: () => (this.#isZoomed = !this.#isZoomed),
+      },
       ...own.slice(0, -1),
       ...rewriteKeys({ screen, env, state, step: this.#step }, (rewrite) => this.#rewritten(rewrite)),
       ...(state.status === "running" ? [] : dismissKeys(screen, state, dismiss)),
       ...(openSession ? [session] : []),
-      { keys: ["g"], label: "git", run: () => showGitHistory(screen, state.repository, env) },
+      {
+        keys: ["g"],
+        label: "git",
+        about: "lazygit, else git log",
+        run: () => showGitHistory(screen, state.repository, env),
+      },
       ...this.#scroller.pageKeys(),
       ...own.slice(-1),
     ];
@@ -130,7 +150,14 @@ export class StepBrowser implements View {
     const content = this.#scroller.draw((width) =>
       (page.head?.(width) ?? []).concat(page.source ? this.#document.lines(page.source, width) : []),
     );
-    return pane({ tabs, note: oneLine(this.#step?.name ?? WHOLE_RUN), foot: () => this.#scroller.position }, content);
+    return pane(
+      {
+        tabs,
+        note: oneLine(this.#step?.name ?? WHOLE_RUN),
+        foot: () => facts(this.#scroller.position, !this.#scroller.isAtEnd && "PgDn"),
+      },
+      content,
+    );
   }
 
   async #rewritten({ state, title, text }: Rewrite): Promise<void> {

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { adds, pipelineSandbox, report, shell, step, write } from "../../support/scenes.ts";
+import { adds, pipelineSandbox, report, shell, step, write, type Turn } from "../../support/scenes.ts";
 import { createTerminal, KEYS } from "../../support/terminal.ts";
 import { standIn } from "./stand-in.ts";
 
@@ -135,13 +135,64 @@ test("parallel steps ask in turn, a stray key approves nothing, and a step is dr
   expect(terminal.leftovers()).toEqual([]);
 });
 
-test("a failed step is selected, with its error", async () => {
-  const box = await pipelineSandbox({ scripts: { one: adds("one"), two: [{ status: 401, message: "Bad key" }] } });
-  const terminal = createTerminal(box, [PRD], { rows: 40 });
+test("always, reject, a click and a dismissal reach the live run, and a failed step is then selected", async () => {
+  const findings = ["Slow", "Loud"].map((title, index) => ({
+    id: `F${index + 1}`,
+    severity: "low",
+    title,
+    status: "open",
+  }));
+  let fail = (_: Turn) => {};
+  const failure = new Promise<Turn>((settle) => (fail = settle));
+  const box = await pipelineSandbox({
+    scripts: {
+      one: [shell("greeter a"), shell("greeter a"), shell("waver b"), report("Greeted", { findings })],
+      two: () => failure,
+    },
+  });
+  const [greeted, opened] = [join(box.root, "greeted"), join(box.root, "opened")];
+  for (const name of ["greeter", "waver"]) standIn(box, name, `echo "$1" >> ${greeted}`);
+  standIn(box, "ghostty", `cat "$3" > ${opened}`);
+  const terminal = createTerminal(box, [PRD], { rows: 40, env: { ARCHER_TERMINAL: "ghostty" } });
+
+  await terminal.waitFor("a always");
+  terminal.press("a");
+  await terminal.waitFor(/│ {3}waver b[^]*r reject/);
+  terminal.press("r");
+  await terminal.waitFor(/❯ . two[^]*working with scripted\/two/);
+  await expect.poll(() => box.requestsOf("two")).toHaveLength(1);
+  expect(box.read(greeted)).toBe("a\na\n");
+
+  terminal.press("x", "j", KEYS.enter);
+  await terminal.waitFor("Dismiss F2");
+  terminal.press("it is meant to be", KEYS.enter);
+  await terminal.waitFor("Dismissed F2: it is meant to be");
+
+  terminal.click("✓ one");
+  await terminal.waitFor("Opened the session of one");
+  await expect.poll(() => box.read(opened)).toContain(box.metadata().steps[0].session.id);
+  // The footer's far end, where no hint is.
+  terminal.press("j", "\x1b[<0;79;40M\x1b[<0;79;40m");
+  await terminal.waitFor("Opened the session of two");
+
+  fail({ status: 401, message: "Bad key" });
   expect(await terminal.waitFor("✗ Failed")).toMatch(/❯ ✗ two[^]*Bad key/);
   terminal.press(KEYS.ctrlC);
   expect(await terminal.exited()).toBe(1);
   expect(terminal.leftovers()).toEqual([]);
+});
+
+test("--help and a plain run do not load the terminal library", async () => {
+  const box = await pipelineSandbox({ scripts: { one: adds("one") } });
+  const withLibrary = readdirSync("dist").filter(
+    (file) => file.endsWith(".js") && box.read(resolve("dist", file)).includes("?1049h"),
+  );
+  expect(withLibrary).not.toEqual([]);
+  for (const args of [["--help"], [PRD]]) {
+    const { exitCode, stderr } = await box.archer(args, { env: { NODE_DEBUG: "esm" } });
+    expect([exitCode, stderr.includes("archer.js")]).toEqual([0, true]);
+    expect(withLibrary.filter((file) => stderr.includes(file))).toEqual([]);
+  }
 });
 
 type Terminal = ReturnType<typeof createTerminal>;
