@@ -85,7 +85,7 @@ test("a whole run: questions, the modes, a resize, a gate with an app, and the f
   expect(terminal.seen.output).not.toContain("\x1b]0;owned");
   expect(box.subjects()).toEqual([expect.not.stringContaining("archer(")]);
   expect(existsSync(commandLine!.split(" ").at(-1)!)).toBe(false);
-  expect(box.processes()).toEqual([terminal.shellPid]);
+  await expect.poll(box.processes).toEqual([terminal.shellPid]);
 });
 
 test("parallel steps ask in turn, a stray key approves nothing, and a step is dropped after a confirmation", async () => {
