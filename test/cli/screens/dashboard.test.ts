@@ -142,7 +142,7 @@ test("always, reject, a click and a dismissal reach the live run, and a failed s
     title,
     status: "open",
   }));
-  let fail = (_: Turn) => {};
+  let fail!: (turn: Turn) => void;
   const failure = new Promise<Turn>((settle) => (fail = settle));
   const box = await pipelineSandbox({
     scripts: {

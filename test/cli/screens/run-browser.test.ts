@@ -17,12 +17,19 @@ test("a run that Ctrl+C stopped is followed, read and resumed from the browser, 
   expect(await browser.waitFor("● Running")).toMatch(/1 damaged folder[^]*❯ ● .* Add 两个 files/);
   browser.press(KEYS.enter);
   await browser.waitFor("This run is still running");
+  const follower = createTerminal(box, ["runs"]);
+  await follower.waitFor("● Running");
+  follower.press("s");
+  await follower.waitFor("drives this run");
 
   dashboard.press(KEYS.ctrlC);
   expect(await dashboard.exited()).toBe(130);
   expect(dashboard.text()).toMatch(/Interrupted: Add 两个 files[^]*archer --resume/);
   expect(dashboard.leftovers()).toEqual([]);
   expect(await browser.waitFor("■ Interrupted")).toMatch(/✓ one[^]*■ two/);
+  await follower.waitFor("Go on with: archer --resume");
+  follower.press(KEYS.ctrlC);
+  expect(await follower.exited()).toBe(0);
 
   browser.press("s");
   await browser.waitFor("Summary");
