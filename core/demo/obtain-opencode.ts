@@ -5,6 +5,7 @@ import { locate } from "../opencode/installation.ts";
 import { ArcherError, oneLine } from "../protocol/index.ts";
 import { userHome, type Env } from "../system/home.ts";
 import { spawnTree } from "../system/processes.ts";
+import { createOfflineHome } from "./offline.ts";
 
 /** The release that Archer's own tests run on. */
 const PACKAGE = { name: "@opencode/cli", version: "2.2.5" };
@@ -38,7 +39,7 @@ async function install(folder: string, env: Env): Promise<void> {
     // The package's installer fetches the one binary that fits. As optional packages, npm would fetch up to four.
     const install = ["install", "--prefix", staging, "--omit=optional", "--loglevel=error", "--no-audit", "--no-fund"];
     await run("npm", install, env);
-    await run(join(staging, PROGRAM), ["--version"], { ...env, HOME: staging, USERPROFILE: staging });
+    await run(join(staging, PROGRAM), ["--version"], await createOfflineHome(join(staging, "home"), {}, env));
     await rm(folder, { recursive: true, force: true });
     await rename(staging, folder);
   } finally {

@@ -4,6 +4,7 @@ import { listSome, oneLine, SEVERITIES } from "../protocol/index.ts";
 import { blocksOf, isArcherBlock } from "./markdown.ts";
 
 const MAX_BLOCK_LENGTH = 200_000;
+const MAX_FINDINGS = 200;
 
 /** Keys are read in any case, and null stands for a key that was left out. */
 function tidyKeys(value: unknown): unknown {
@@ -46,7 +47,7 @@ const block = z.preprocess(
   tidyKeys,
   z
     .object({
-      findings: z.array(z.preprocess(tidyKeys, finding)).default([]),
+      findings: z.array(z.preprocess(tidyKeys, finding)).max(MAX_FINDINGS).default([]),
       criteria: z.array(z.preprocess(tidyKeys, criterion)).default([]),
     })
     .catchall(remark)

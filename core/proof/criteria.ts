@@ -20,27 +20,41 @@ interface Item {
   children: Item[];
 }
 
+type Block = Item | { text: string; level?: number };
 type Section = "criteria" | "excluded" | "other";
 
 /** The PRD's checkbox items and the items under a heading such as "Acceptance criteria", in the order written. */
 export function criteriaOf(prd: string): string[] {
-  const criteria: string[] = [];
+  const criteria: string[][] = [];
   let titles: { level: number; section: Section }[] = [];
-  let afterList = false;
+  let previous: Block | undefined;
   for (const block of outlineOf(blocksOf(tidied(prd)))) {
     if ("children" in block) {
-      criteria.push(...criteriaIn(block, titles.findLast(({ section }) => section !== "other")?.section ?? "other"));
+      criteria.push(criteriaIn(block, titles.findLast(({ section }) => section !== "other")?.section ?? "other"));
     } else if (block.level !== undefined) {
-      const { level, text } = block;
+      const title = { level: block.level, section: sectionOf(block.text) };
       // "The user can:" right under a label introduces that label's list.
-      const continues = level === LABEL_LEVEL && !afterList;
-      titles = [...titles.filter((title) => continues || title.level < level), { level, section: sectionOf(text) }];
-    } else if (afterList) {
+      const introduces = title.section === "other" && isLabel(block) && isLabel(previous);
+      if (!introduces) titles = [...titles.filter(({ level }) => level < title.level), title];
+    } else if (previous && "children" in previous) {
       titles = titles.filter(({ level }) => level < LABEL_LEVEL);
     }
-    afterList = "children" in block;
+    previous = block;
   }
-  return [...new Set(criteria.map((text) => text.replace(OWN_NUMBER, "")).filter(Boolean))];
+  const texts = criteria.flat().map((text) => text.replace(OWN_NUMBER, ""));
+  return [...new Set(texts.filter(Boolean))];
+}
+
+function isLabel(block: Block | undefined): boolean {
+  return block !== undefined && "level" in block && block.level === LABEL_LEVEL;
+}
+
+/** A paragraph is a label also where it opens with one in bold, or leads up to a colon. */
+function paragraphOf(text: string): Block {
+  const label = LABEL.test(text)
+    ? text
+    : (/^\*\*[^*]{1,80}(:\*\*|\*\*:)/.exec(text) ?? /[^.]*:$/.exec(text.slice(-100)))?.[0];
+  return label === undefined ? { text } : { text: label, level: LABEL_LEVEL };
 }
 
 /** Markdown would glue a label to the list item above it, and does not know a word processor's bullets. */
@@ -56,8 +70,8 @@ function tidied(prd: string): string {
 }
 
 /** Headings and labels (with a level), paragraphs, and the outermost list items. */
-function outlineOf(tokens: Token[]): (Item | { text: string; level?: number })[] {
-  const outline: ReturnType<typeof outlineOf> = [];
+function outlineOf(tokens: Token[]): Block[] {
+  const outline: Block[] = [];
   const open: Item[] = [];
   for (const [index, token] of tokens.entries()) {
     const parent = open.at(-1);
@@ -72,7 +86,7 @@ function outlineOf(tokens: Token[]): (Item | { text: string; level?: number })[]
       const { type, tag } = tokens[index - 1]!;
       if (parent) parent.text = `${parent.text} ${text}`.trim();
       else if (type === "heading_open") outline.push({ text, level: Number(tag.slice(1)) });
-      else outline.push({ text, level: LABEL.test(text) ? LABEL_LEVEL : undefined });
+      else outline.push(paragraphOf(text));
     }
   }
   return outline;
