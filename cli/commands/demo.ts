@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { createDemo, runFolder, type Env } from "../../core/index.ts";
-import { changesLabel, shortCommit, type RunState } from "../../core/protocol/index.ts";
+import { shortCommit, type RunState } from "../../core/protocol/index.ts";
 import { printRun } from "../plain/ending.ts";
 import { columns, paint, print, printProblem } from "../plain/output.ts";
 import { attendRun, exitCodeOf, type Attendance } from "./attend.ts";
@@ -35,9 +35,10 @@ function printEnding(state: RunState, env: Env, userEnv: Env): void {
   if (state.status !== "completed") return;
   const commits = state.steps
     .flatMap((step) => step.commits)
-    .map(({ id, subject, files }) => [`  ${shortCommit(id)}`, subject, changesLabel(files)]);
+    .map(({ id, subject }) => [`  ${shortCommit(id)}`, subject]);
   const toLookAt = [
-    ["  The app", `${state.repository.root} (try \`git log -p\` and \`node server.js\` there)`],
+    ["  The app", state.repository.root],
+    ["", "try `git log -p` and `node server.js` there"],
     ["  The reports", join(runFolder(env, state.id), "SUMMARY.md")],
   ];
   const toStart = [
