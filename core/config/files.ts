@@ -39,9 +39,13 @@ export async function readSmallFile(path: string): Promise<Buffer | undefined> {
   const stats = await ifExists(stat(path));
   if (!stats) return undefined;
   if (!stats.isFile()) throw new ArcherError("config", "This is not a regular file.");
-  if (stats.size > LARGEST_FILE)
-    throw new ArcherError("config", `The file has ${formatBytes(stats.size)}, and the limit is 1 MB.`);
+  checkSize(stats.size);
   return readFile(path);
+}
+
+export function checkSize(bytes: number): void {
+  if (bytes > LARGEST_FILE)
+    throw new ArcherError("config", `The file has ${formatBytes(bytes)}, and the limit is 1 MB.`);
 }
 
 export function promptPath(file: ConfigFile, agent: string): string {

@@ -6,7 +6,7 @@ import { userHome } from "../system/home.ts";
 import { decodeText } from "../system/text.ts";
 import { checkNames, firstFlaws } from "./check-names.ts";
 import { checkTrust } from "./check-trust.ts";
-import { configFiles, readSmallFile, type ConfigFile, type Where } from "./files.ts";
+import { checkSize, configFiles, readSmallFile, type ConfigFile, type Where } from "./files.ts";
 import { mergeConfig, type Config } from "./merge.ts";
 import { configError, fileMistake, type Mistake } from "./mistakes.ts";
 import type { ParsedConfig } from "./parse.ts";
@@ -66,6 +66,7 @@ async function read({ path }: ConfigFile, unsaved: string | undefined): Promise<
     locate: ({ message }) => fileMistake(path, message),
   };
   try {
+    checkSize(unsaved?.length ?? 0);
     const bytes = unsaved === undefined ? await readSmallFile(path) : undefined;
     const text = unsaved ?? (bytes && decodeText(bytes));
     // Without a config file, a run starts without loading the YAML parser and the schema.

@@ -1,4 +1,4 @@
-import { isScalar, visit, type Document, type YAMLError } from "yaml";
+import { isScalar, visit, type Document, type Scalar, type YAMLError } from "yaml";
 import { quoted } from "./mistakes.ts";
 
 /** A mistake that is known by its place in the text. */
@@ -51,14 +51,9 @@ export function meaningSlips(document: Document.Parsed): Slip[] {
         seen.add(name);
       }
     },
-    Scalar(_, { type, source = "", range }) {
-      // A deny rule with such quotes in it would never match.
-      if (range && type === "PLAIN" && /^[“”„‘’‚].*[“”‘’]$/.test(source))
-        slips.push({
-          start: range[0],
-          end: range[1],
-          message: `These are curly quotes, which YAML reads as text. Use " or '.`,
-        });
+    Scalar(_, scalar) {
+      const message = misreading(scalar);
+      if (scalar.range && message) slips.push({ start: scalar.range[0], end: scalar.range[1], message });
     },
     Alias(_, { source, range }) {
       if (range && !anchors.has(source)) slips.push({ start: range[0], end: range[1], message: STAR });
@@ -68,6 +63,13 @@ export function meaningSlips(document: Document.Parsed): Slip[] {
 }
 
 const STAR = "In YAML, a value that starts with * is an alias. Put it in quotes.";
+
+/** A deny rule with either of these in it would never match. */
+function misreading({ type, source = "" }: Scalar): string | undefined {
+  if (source.includes("\ufffd")) return "A character here cannot be read. Save the file as UTF-8.";
+  const isCurly = type === "PLAIN" && /^[“”„‘’‚].*[“”‘’]$/.test(source);
+  return isCurly ? `These are curly quotes, which YAML reads as text. Use " or '.` : undefined;
+}
 
 function causeOf({ code, message }: YAMLError): string {
   if (code === "MULTIPLE_DOCS") return "A config is one YAML document. Remove this --- line.";

@@ -29,6 +29,7 @@ export function originsOf(config: Config, { pipeline, settings }: Plan, options:
     ...row("fallbackModels", undefined, defaults.fallbackModels),
     ...row("maxAttempts", options.maxAttempts, defaults.maxAttempts, DEFAULT_ATTEMPTS),
     ...row("timeout", undefined, defaults.timeout, DEFAULT_TIMEOUT),
+    ...row("checkTimeout", undefined, defaults.checkTimeout),
     ...row("maxCost", options.maxCost, defaults.maxCost),
     ...row("baseRef", options.base, defaults.baseRef),
     ...row("autoAcceptJudgeModel", options.smartModel, defaults.autoAcceptJudgeModel, settings.judgeModel),

@@ -64,7 +64,8 @@ export async function editDocument(
     if (!(await workspace.applyEdit(change))) throw new ArcherError("refused", `${file.path} could not be changed.`);
   } else {
     const stored = await readStored(file);
-    await saveStored(stored, edit(stored.text ?? starterConfig(file.scope), inspection));
+    // Not the starter: its default pipeline would replace the global one, which nobody asked for.
+    await saveStored(stored, edit(stored.text ?? "", inspection));
   }
   await show(target);
 }

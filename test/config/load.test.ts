@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
@@ -62,6 +62,7 @@ describe("mistakes", () => {
     ["permissions:\n  deny: [“stripe *”]", /^2:10: These are curly quotes/],
     ["defaults:\n  model:a/b\n  timeout: 1h", /^2:3: A key is followed by a colon and a space/],
     ["```yaml\nversion: 1\n", /^1:1: .* Markdown fence/],
+    [Buffer.from("# é\nattachments: [café.md]", "latin1"), /^2:15: .* Save the file as UTF-8/],
     ["version: 2", /"version" must be 1, not 2/],
     ["checks: npm test", /"checks" must be a list, each item a command, not "npm test"/],
     ["checks:\n  -\n", /An item of "checks" is empty/],
@@ -246,4 +247,10 @@ test("ARCHER_HOME takes the place of the home folder", async () => {
   });
   const config = await loadConfig({ env: { ...box.where.env, ARCHER_HOME: box.path("other") } });
   expect(config.defaults.model).toEqual({ value: "a/other", origin: "global" });
+});
+
+test("the manual's example is a valid config", async () => {
+  const [, example] = /```yaml\n([^]*?)```/.exec(readFileSync("docs/pipelines.md", "utf8"));
+  const config = await configFolders({ [PROJECT]: example, "repo/.archer/agents/api-reviewer.md": "Review." }).load();
+  expect(resolvePlan(config, {}).plan.steps.at(-1).name).toBe("last-look");
 });

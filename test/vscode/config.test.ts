@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -95,10 +96,7 @@ test("the commands start a config, add an agent with its prompt and pick a model
   await editor.type("What the agent is for", "Guards the API");
   await textOf(editor.activeTab()).toContain("api-reviewer.md");
   expect(box.read(".archer/agents/api-reviewer.md")).toContain("# api-reviewer");
-  expect(parse(box.read(PROJECT))).toMatchObject({
-    agents: { "api-reviewer": { description: "Guards the API" } },
-    pipelines: { default: {} },
-  });
+  expect(box.read(PROJECT)).toBe("agents:\n  api-reviewer:\n    description: Guards the API\n");
 
   await editor.command("Archer: Open Project Config");
   await textOf(inEditor(".view-lines")).toContain("Guards the API");
@@ -121,4 +119,8 @@ test("the commands start a config, add an agent with its prompt and pick a model
   await editor.pick("scripted/security");
   await textOf(inEditor(".view-lines")).toMatch(/^(?=[^]*# unsaved)(?=[^]*defaults: \{ model: scripted\/security)/);
   expect(box.read(global)).not.toContain("scripted/security");
+
+  rmSync(join(box.repo, PROJECT));
+  await editor.command("Archer: Open Project Config");
+  await expect.poll(() => parse(box.read(PROJECT)).pipelines.default.steps).toContain("human-review");
 });

@@ -7,7 +7,7 @@ const HEADINGS: Record<Scope, string> = {
   project: "Archer's settings for this repository. They beat ~/.archer/config.yaml, and flags beat both.",
 };
 
-/** Behaves as no file does, until it is edited. */
+/** Sets nothing but the default pipeline, as it is built in. */
 export function starterConfig(scope: Scope): string {
   return `# ${HEADINGS[scope]}
 # Every key is optional. \`archer --dry-run\` shows what a run would use.
@@ -22,6 +22,7 @@ defaults:
 agents:
   # security: { temperature: 0.1 }
 
+# A pipeline here replaces ${scope === "project" ? "a global or" : "a"} built-in one of the same name.
 pipelines:
 ${block("", { [DEFAULT_PIPELINE]: BUILT_IN_PIPELINES[DEFAULT_PIPELINE] }, 2)}
 # Without this list, Archer finds the repository's own checks.
