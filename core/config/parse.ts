@@ -16,8 +16,8 @@ export interface ParsedConfig {
 const MOST_ALIASES = 200;
 
 export function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed {
-  // Text from a web page has no-break spaces that nobody can see. A space for each keeps the positions.
-  const spaced = text.replaceAll(/\p{Space_Separator}/gu, " ");
+  // The parser knows neither a web page's no-break spaces nor a lone CR. One character for each keeps the positions.
+  const spaced = text.replaceAll(/\p{Space_Separator}/gu, " ").replaceAll(/\r(?!\n)/g, "\n");
   return parseDocument(spaced, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 

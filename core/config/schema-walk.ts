@@ -4,7 +4,7 @@ import { configSchema, notes, type Note } from "./schema.ts";
 
 type Schema = z.core.$ZodType;
 
-export interface KeyInfo extends Note {
+interface KeyInfo extends Note {
   name: string;
   required: boolean;
 }

@@ -5,7 +5,7 @@ import { builtInAgent, DEFAULT_ATTEMPTS, DEFAULT_MODEL, DEFAULT_TIMEOUT, fullAge
 import { durationMs } from "./duration.ts";
 import { fixRoundsOf } from "./steps.ts";
 
-export interface ModelChoice {
+interface ModelChoice {
   model: string;
   /** Where it came from, in words. */
   source: string;

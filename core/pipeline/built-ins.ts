@@ -10,7 +10,7 @@ export const DEFAULT_CHECK_TIMEOUT = "10m";
 
 const OPUS = "anthropic/claude-opus-4-7";
 
-export interface BuiltInAgent {
+interface BuiltInAgent {
   name: string;
   /** The name of its step in the built-in pipelines, which names the agent too. */
   shortName: string;

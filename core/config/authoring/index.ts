@@ -1,6 +1,6 @@
 // For the tools that edit a config. It is an entry of its own, so that a run does not load it.
 export { chooseModel } from "../../pipeline/agent-step.ts";
-export { BUILT_IN_AGENTS, builtInAgent, fullAgentName, GATE } from "../../pipeline/built-ins.ts";
+export { builtInAgent, fullAgentName, GATE } from "../../pipeline/built-ins.ts";
 export { listSteps, type ListedStep } from "../../pipeline/steps.ts";
 export { agentNames } from "../check-names.ts";
 export { earlierNames } from "../check-steps.ts";
