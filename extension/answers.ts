@@ -20,7 +20,10 @@ export function questionOf<K extends Question["kind"]>(
 
 export function answer({ run, question }: Subject, reply: Answer): void {
   const id = question ?? run.state.questions.find(({ kind }) => CHOICES[kind].includes(reply.choice))?.id;
-  if (id) run.live?.send({ type: "answer", question: id, answer: reply });
+  // An extension cannot take a notification back, so its buttons can outlive the question.
+  if (!id || !run.state.questions.some((open) => open.id === id))
+    window.setStatusBarMessage("That question is no longer open.", 4000);
+  else run.live?.send({ type: "answer", question: id, answer: reply });
 }
 
 export async function rejectWithNote(subject: Subject): Promise<void> {

@@ -7,9 +7,10 @@ import type { Host, Subject } from "./host.ts";
 import { openCheckLog, openFile, openRunFolder, openSession, openWorktree } from "./open.ts";
 import { openChanges, openFileChange } from "./review/diffs.ts";
 import { dismissFinding, fixFinding, requestChanges } from "./review/follow-up.ts";
-import { abort, approve, pickReviewAction, reviewedStep, takeOver } from "./review/gate.ts";
+import { abort, approve, pickReviewAction, reviewedStep, startApp, takeOver } from "./review/gate.ts";
 import { drop, finish, prune, revertFile, revertHunk, rewind } from "./rewrite.ts";
-import { checkSetup, findOpenCode, installOpenCode, logIn } from "./setup.ts";
+import { checkSetup, findOpenCode, getStarted, installOpenCode, logIn } from "./setup.ts";
+import { runDemo } from "./start/demo.ts";
 import { mend, resume, resumeWith } from "./start/resume.ts";
 import { runPrd } from "./start/run-prd.ts";
 import { subjectOf } from "./subject.ts";
@@ -43,7 +44,8 @@ const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
   approve,
   abort,
   takeOver,
-  startApp: ({ run }) => run.live?.send({ type: "startApp" }),
+  startApp,
+  restartApp: startApp,
   requestChanges,
   // The same two without icons, which a diff's title bar shows as words.
   "review.approve": approve,
@@ -58,6 +60,7 @@ const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
 
 const OTHER_COMMANDS: Record<string, (host: Host, argument: never) => unknown> = {
   runPrd,
+  runDemo,
   revertHunk,
   prune,
   checkSetup,
@@ -65,8 +68,7 @@ const OTHER_COMMANDS: Record<string, (host: Host, argument: never) => unknown> =
   installOpenCode,
   logIn,
   showOutput: ({ log }) => log.show(),
-  getStarted: ({ context }) =>
-    commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`, false),
+  getStarted,
 };
 
 export function registerCommands(host: Host): Disposable {

@@ -50,6 +50,13 @@ export class Engine {
     this.use((archer) => archer.warmUp(directory)).catch(() => {});
   }
 
+  openTerminal(launch: Launch, { preserveFocus = false } = {}): Launched {
+    // The demo has a home and a PATH of its own. The rest is the terminal's to set.
+    const own = Object.entries(this.env).filter(([name, value]) => value !== process.env[name]);
+    const env = { ...(Object.fromEntries(own) as Launch["env"]), ...launch.env };
+    return launchInTerminal({ ...launch, env }, preserveFocus);
+  }
+
   /** The next use gets a fresh server, which sees new logins and settings. */
   closeIfIdle(): void {
     if (this.users === 0) void this.close();
@@ -59,7 +66,7 @@ export class Engine {
     Engine.open.add(this);
     this.path = setting("openCodePath");
     const { Archer } = await import("../core/index.ts");
-    const launchApp = (launch: Launch): Launched => launchInTerminal(launch, { preserveFocus: true });
+    const launchApp = (launch: Launch): Launched => this.openTerminal(launch, { preserveFocus: true });
     return new Archer({ env: this.env, opencodePath: this.path || undefined, launchApp });
   }
 

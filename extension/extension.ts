@@ -22,7 +22,7 @@ export function activate(context: ExtensionContext): void {
   const engine = new Engine(hostEnv());
   const log = new Log();
   const runs = new Runs(engine, log);
-  const comments = new ReviewComments(context.workspaceState);
+  const comments = new ReviewComments(runs, context.workspaceState);
   const panels = new Panels(context.extensionUri, runs, comments);
   const host: Host = { context, engine, log, runs, comments, panels };
   context.subscriptions.push(

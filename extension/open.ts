@@ -8,7 +8,6 @@ import type { Subject } from "./host.ts";
 import { revisionUri } from "./review/revisions.ts";
 import type { TrackedRun } from "./runs/runs.ts";
 import { editorUri } from "./runs/workspace.ts";
-import { launchInTerminal } from "./terminals.ts";
 
 /** Counted from 1, as in reports. */
 export function lineRange(line = 1): Range {
@@ -51,7 +50,7 @@ export async function openCheckLog({ run, check }: Subject): Promise<void> {
 
 export function openSession({ run, step = "" }: Subject): void {
   run.engine
-    .use(async (archer) => launchInTerminal(await archer.sessionInterface(run.state, step)).exited)
+    .use(async (archer) => run.engine.openTerminal(await archer.sessionInterface(run.state, step)).exited)
     .catch(showFailure);
 }
 

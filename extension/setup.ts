@@ -2,11 +2,17 @@ import { homedir } from "node:os";
 import { commands, env, ProgressLocation, Uri, window, workspace } from "vscode";
 import { command, notify } from "./failures.ts";
 import type { Host } from "./host.ts";
-import { launchInTerminal, suggestCommand } from "./terminals.ts";
+import { suggestCommand } from "./terminals.ts";
 import { withoutIcons } from "./text.ts";
 
 function anyFolder(): string {
   return workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+}
+
+export async function getStarted({ context }: Host): Promise<void> {
+  // The editor reads the extensions' walkthroughs when its Welcome page first opens, too late to show one at once.
+  await commands.executeCommand("workbench.action.openWalkthrough");
+  await commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
 }
 
 export async function installOpenCode(): Promise<void> {
@@ -24,7 +30,7 @@ export async function findOpenCode({ engine }: Host): Promise<void> {
 export async function logIn({ engine }: Host): Promise<void> {
   const { path } = await engine.use((archer) => archer.installation());
   const launch = { title: "OpenCode login", file: path, args: ["auth", "login"], cwd: anyFolder(), env: {} };
-  void launchInTerminal(launch).exited.then(() => engine.closeIfIdle());
+  void engine.openTerminal(launch).exited.then(() => engine.closeIfIdle());
 }
 
 export async function checkSetup({ engine, log }: Host): Promise<void> {

@@ -11,7 +11,7 @@ function whenClosed(terminal: Terminal): Promise<void> {
   });
 }
 
-export function launchInTerminal(launch: Launch, { preserveFocus = false } = {}): Launched {
+export function launchInTerminal(launch: Launch, preserveFocus: boolean): Launched {
   const { title, file, args, cwd, env } = launch;
   // A transient terminal is not stored, and so neither is the server's password in its environment.
   const options = { name: title, shellPath: file, shellArgs: args, cwd, env, isTransient: true };

@@ -1,5 +1,6 @@
 import {
   isResumable,
+  verdictOf,
   type Finding,
   type Question,
   type RunState,
@@ -29,6 +30,7 @@ export const ACTIONS = {
   abort: { label: "Abort", icon: "circle-slash" },
   takeOver: { label: "Take Over", icon: "terminal" },
   startApp: { label: "Start App", icon: "play" },
+  restartApp: { label: "Restart App", icon: "debug-restart" },
   allowOnce: { label: "Allow Once", icon: "check" },
   allowAlways: { label: "Always Allow", icon: "check-all" },
   reject: { label: "Reject", icon: "close" },
@@ -80,15 +82,21 @@ export function questionActions(state: RunState, question: Question, live: boole
   if (question.kind === "recovery") return ["continueStep", "commitStep"];
   if (question.kind === "permission")
     return offered({ allowOnce: true, allowAlways: question.patterns.length > 0, reject: true });
+  const hasApp = state.plan.settings.appRunCommand;
   return offered({
     approve: true,
     requestChanges: question.reviewedStep,
     openChanges: true,
     openReport: question.reviewedStep,
     takeOver: true,
-    startApp: state.plan.settings.appRunCommand,
+    startApp: hasApp && state.app === "stopped",
+    restartApp: hasApp && state.app !== "stopped",
     abort: true,
   });
+}
+
+export function verdictActions(state: RunState): Action[] {
+  return offered({ mend: state.problem, fixFinding: verdictOf(state)?.problems.length && !state.squashed });
 }
 
 export function findingActions(run: Run, finding: Finding, live: boolean): Action[] {

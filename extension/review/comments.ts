@@ -13,7 +13,8 @@ import {
   type CommentThread,
   type Memento,
 } from "vscode";
-import type { LineComment } from "../../core/protocol/index.ts";
+import { problemOf, type LineComment } from "../../core/protocol/index.ts";
+import type { Runs } from "../runs/runs.ts";
 import { revisionOf } from "./revisions.ts";
 import { threadTargets } from "./threads.ts";
 
@@ -38,7 +39,10 @@ export class ReviewComments {
 
   readonly onDidChange = this.changes.event;
 
-  constructor(private readonly storage: Memento) {
+  constructor(
+    runs: Runs,
+    private readonly storage: Memento,
+  ) {
     this.controller.options = { prompt: "Tell the agent what to change", placeHolder: "Tell the agent what to change" };
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, lineCount }) => {
@@ -57,6 +61,9 @@ export class ReviewComments {
       const range = new Range(draft.line - 1, 0, (draft.endLine ?? draft.line) - 1, 0);
       this.show(draft, this.controller.createCommentThread(Uri.parse(draft.uri), range, []));
     }
+    // A demo does not outlast its window, and a run may have been pruned.
+    for (const run of new Set([...this.written].map(({ draft }) => draft.run)))
+      runs.load(run).catch((error) => problemOf(error).code === "usage" && this.clear(run));
   }
 
   unsent(run: string): LineComment[] {

@@ -29,7 +29,8 @@ export async function changesOf({ run: { engine, state }, step: name, commit: id
   const commits = step?.commits.filter((commit) => commit.id === (id ?? commit.id)) ?? [];
   const [only] = commits;
   if (only && commits.length === 1) return { range: { from: only.parent, to: only.id }, files: only.files };
-  const range = (step && stepRange(step)) ?? changeRange(state);
+  const gate = state.questions.find((question) => question.kind === "gate");
+  const range = (step && stepRange(step)) ?? gate?.range ?? changeRange(state);
   const { changedFiles } = await import("../../core/history.ts");
   const files = await changedFiles(engine.env, state, range);
   // Other steps' commits may lie between a step's own.

@@ -4,7 +4,6 @@ import { ACTIONS, questionActions } from "../../webview/actions.ts";
 import { answer, questionOf } from "../answers.ts";
 import { showFailure } from "../failures.ts";
 import type { Host, Subject } from "../host.ts";
-import { launchInTerminal } from "../terminals.ts";
 import { askToSave } from "../unsaved.ts";
 
 export function reviewedStep(subject: Subject): string | undefined {
@@ -39,6 +38,10 @@ export function abort(subject: Subject): void {
   answer(subject, { choice: "abort" });
 }
 
+export function startApp({ run }: Subject): void {
+  run.live?.send({ type: "startApp" });
+}
+
 export function takeOver(subject: Subject): void {
   const { live, engine } = subject.run;
   const gate = questionOf(subject, "gate");
@@ -46,7 +49,7 @@ export function takeOver(subject: Subject): void {
   live.send({ type: "holdApp" });
   engine
     .use(async (archer) => {
-      const terminal = launchInTerminal(await archer.takeOverInterface(live.state, gate));
+      const terminal = engine.openTerminal(await archer.takeOverInterface(live.state, gate));
       // Once the gate is answered, the session is the run's again.
       const unsubscribe = live.subscribe((_, { questions }) => questions.includes(gate) || void terminal.stop());
       await terminal.exited;

@@ -47,9 +47,18 @@ async function browse(): Promise<Prd | undefined> {
   return uri && prdIn(uri);
 }
 
+/** Offered again, so that a line is not lost with a start that was refused or called off. */
+let lastTyped = "";
+
 /** One box for all four ways: the selection, the open file, another file, or a line typed right there. */
 export async function pickPrd({ isOptional = false } = {}): Promise<Prd | undefined> {
   const sources: Source[] = [...openSources(), { label: "$(folder-opened) Choose a file…", read: browse }];
+  if (lastTyped)
+    sources.push({
+      label: `$(history) ${withoutIcons(lastTyped)}`,
+      description: "typed last",
+      read: async () => ({ text: lastTyped }),
+    });
   if (isOptional)
     sources.push({
       label: "$(eye) No PRD",
@@ -64,7 +73,7 @@ export async function pickPrd({ isOptional = false } = {}): Promise<Prd | undefi
   const typed = (): Source => ({
     label: "$(edit) Build what I typed",
     alwaysShow: true,
-    read: async () => ({ text: picker.value }),
+    read: async () => ({ text: (lastTyped = picker.value) }),
   });
   picker.onDidChangeValue((value) => (picker.items = value.trim() ? [typed()] : sources));
   const source = await new Promise<Source | undefined>((resolve) => {

@@ -15,7 +15,7 @@ import {
   type Finding,
   type RunState,
 } from "../../core/protocol/index.ts";
-import { findingActions } from "../../webview/actions.ts";
+import { findingActions, verdictActions } from "../../webview/actions.ts";
 import { checkLook, criterionLook, findingLook, statusLook } from "../../webview/looks.ts";
 import { placeOf } from "../../webview/places.ts";
 import { problemText } from "../failures.ts";
@@ -37,13 +37,17 @@ export function endingRows(state: RunState): Row[] {
   if (!verdict) return [];
   const reasons = [...verdict.problems, ...verdict.doubts].map((reason, index) => ({
     key: String(index),
-    item: { label: oneLine(reason.replaceAll("`", "")), tooltip: printable(reason) },
+    item: {
+      label: oneLine(reason.replaceAll("`", "")),
+      tooltip: printable(reason),
+      iconPath: iconOf({ icon: "circle-small-filled", tone: index < verdict.problems.length ? "bad" : "warning" }),
+    },
   }));
   const item = {
     label: `Verdict: ${OUTCOME_LABELS[verdict.kind]}`,
     description: squashed && `finished as ${shortCommit(squashed)}`,
     iconPath: iconOf({ ...statusLook(verdict.kind), icon: "law" }),
-    contextValue: offering("verdict", verdict.problems.length > 0 && !squashed ? ["fixFinding"] : []),
+    contextValue: offering("verdict", verdictActions(state)),
     command: onClick("openSummary", target),
   };
   return [{ key: "verdict", item, target, isExpanded: true, children: reasons.length > 0 ? () => reasons : undefined }];

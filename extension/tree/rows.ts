@@ -16,9 +16,9 @@ export interface Row {
 const COLOURS: Record<Tone, string | undefined> = {
   plain: undefined,
   muted: "descriptionForeground",
-  good: "testing.iconPassed",
-  warning: "list.warningForeground",
-  bad: "list.errorForeground",
+  good: "charts.green",
+  warning: "editorWarning.foreground",
+  bad: "errorForeground",
 };
 
 export function iconOf({ icon, tone }: Look): ThemeIcon {

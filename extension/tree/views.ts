@@ -6,6 +6,8 @@ import { RowTree } from "./row-tree.ts";
 import type { Row } from "./rows.ts";
 import { currentRunRow, pastRunRow } from "./run-rows.ts";
 
+/** The editor waits for 200 ms of quiet before it redraws a tree, which a busy run would never leave it. */
+const REDRAW_PAUSE_MS = 350;
 const TICK_MS = 1000;
 const TICKS_PER_SCAN = 2;
 
@@ -21,8 +23,16 @@ export function showTrees(runs: Runs): Disposable {
     view: window.createTreeView(id, { treeDataProvider: tree }),
   }));
 
+  let pause: NodeJS.Timeout | undefined;
+  let isDue = false;
   function redraw(): void {
+    isDue = pause !== undefined;
+    if (isDue) return;
     for (const { tree, view } of views) if (view.visible) tree.redraw().catch(showFailure);
+    pause = setTimeout(() => {
+      pause = undefined;
+      if (isDue) redraw();
+    }, REDRAW_PAUSE_MS);
   }
 
   // While the sidebar is hidden, nothing ticks and nothing is read.

@@ -10,9 +10,12 @@ const scene = useScene({
 
 const { servers } = scene;
 
-test("the sidebar welcomes, and no server runs until one is needed", async () => {
+test("the sidebar and the walkthrough welcome, and no server runs until one is needed", async () => {
   await scene.editor.page.getByRole("tab", { name: "Archer" }).click();
   await textOf(scene.editor.page.locator(".sidebar")).toContain("Describe a feature");
+  await scene.editor.command("Archer: Get Started");
+  await scene.editor.page.getByRole("button", { name: "Find OpenCode" }).last().click();
+  await scene.editor.notification(/Found OpenCode 2\./);
   expect(servers()).toEqual([]);
 });
 
@@ -33,7 +36,7 @@ test("an unsaved PRD runs to its last commit, with questions answered from a not
   await editor.openFile("prd.md");
   await editor.page.locator(".editor-instance .view-lines").click();
   await editor.page.keyboard.insertText("# Greet the user");
-  await editor.page.locator(".editor-actions").getByRole("button", { name: "Run PRD" }).click();
+  await editor.pressInTitle("Run PRD");
   await confirmPipeline(editor, "pair");
 
   await textOf(editor.statusBar()).toMatch(/implementer · \$0\.\d+ · 1 question[^]*off \(asks\)/);
@@ -172,7 +175,7 @@ test("a hunk and a file are reverted, and steps are dropped and rewound, from th
   await editor.expand("implementer");
   await editor.row("list.txt").click();
   await editor.page.locator(".editor.modified .view-line", { hasText: "second" }).click();
-  await editor.page.locator(".editor-actions").getByRole("button", { name: "Revert Hunk at Cursor" }).click();
+  await editor.pressInTitle("Revert Hunk at Cursor");
   await expect.poll(() => box.read("list.txt")).toBe(edited.replace("second\n", "item 2\n"));
   box.git("checkout", "-q", "list.txt");
   await editor.pressOnRow("list.txt", "Revert This Change");
@@ -210,12 +213,20 @@ test("a bad config, missing models and a dirty tree each come with the button th
   expect(box.git("show", "--name-only", "--format=")).toBe(".archer/config.yaml\na.txt");
 });
 
-test("the server ends when it has been idle, and a missing OpenCode is named", async () => {
+test("the server ends when it has been idle, and a wrong path to OpenCode leads to its setting", async () => {
   const { editor } = scene;
-  editor.server.writeSettings({ "archer.serverIdleMinutes": 0.01 });
+  editor.server.writeSettings({ "archer.serverIdleMinutes": 0.1 });
   await editor.reload();
+  await expect.poll(servers).toEqual([]);
   await editor.command("Archer: Run PRD");
   await expect.poll(servers).toHaveLength(1);
+  await editor.asked("Describe the feature");
   await editor.page.keyboard.press("Escape");
   await expect.poll(servers).toEqual([]);
+
+  editor.server.writeSettings({ "archer.openCodePath": join(scene.box.root, "no-such-opencode") });
+  await editor.reload();
+  await scene.run("No OpenCode", "solo");
+  await editor.pressInNotification("no-such-opencode", "Set Path");
+  await textOf(editor.activeTab()).toContain("Settings");
 });

@@ -4,15 +4,15 @@ import {
   formatCost,
   formatDuration,
   formatTokens,
+  isResumable,
   isSettled,
   MODE_LABELS,
   oneLine,
   OUTCOME_LABELS,
   outcomeOf,
   totalTokens,
-  type Outcome,
 } from "../../core/protocol/index.ts";
-import { isInWorktree, runActions, type Action } from "../actions.ts";
+import { isInWorktree, runActions } from "../actions.ts";
 import { Dropdown } from "../controls.tsx";
 import { host } from "../host.ts";
 import { statusLook } from "../looks.ts";
@@ -35,7 +35,11 @@ export function Header({ state, live, now }: DashboardPage & { now: number }): V
             {state.status === "running" && !live && " · driven by another window or a terminal"}
           </p>
         </div>
-        <Buttons actions={runActions(state, live)} target={{ run: id }} primary={mainAction(outcome)} />
+        <Buttons
+          actions={runActions(state, live)}
+          target={{ run: id }}
+          primary={outcome === "needs-attention" ? undefined : isResumable(state) ? "resume" : "finish"}
+        />
       </div>
       <dl class="figures">
         <Figure name="Status">
@@ -69,11 +73,6 @@ export function Header({ state, live, now }: DashboardPage & { now: number }): V
       </div>
     </header>
   );
-}
-
-function mainAction(outcome: Outcome): Action {
-  if (outcome === "needs-attention") return "requestChanges";
-  return outcome === "failed" || outcome === "interrupted" ? "resume" : "finish";
 }
 
 function Figure({ name, children }: { name: string; children: ComponentChildren }): VNode {

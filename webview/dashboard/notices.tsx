@@ -15,7 +15,7 @@ import {
   type Question,
   type RunState,
 } from "../../core/protocol/index.ts";
-import { questionActions } from "../actions.ts";
+import { questionActions, verdictActions } from "../actions.ts";
 import { Button, TextField } from "../controls.tsx";
 import { host } from "../host.ts";
 import { QUESTION_LOOKS, statusLook, type Look } from "../looks.ts";
@@ -106,7 +106,7 @@ export function Ending({ state }: { state: RunState }): VNode | null {
       {squashed && <p class="muted">Finished as commit {shortCommit(squashed)}.</p>}
       {problem && <p class="lines">{printable(problem.message)}</p>}
       {problem?.cure && <p class="muted lines">{withCode(printable(problem.cure))}</p>}
-      {problem && <Buttons actions={["mend"]} target={{ run: state.id }} />}
+      <Buttons actions={verdictActions(state)} target={{ run: state.id }} primary="fixFinding" />
     </Card>
   );
 }

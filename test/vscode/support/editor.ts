@@ -164,6 +164,24 @@ export class EditorWindow {
     await this.page.keyboard.press("Enter");
   }
 
+  async pressInTitle(button: string) {
+    await this.page.locator(".editor-actions").getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Comments on the new line of a diff that holds this code. */
+  async commentOn(code: string, text: string) {
+    await retried(async () => {
+      // The button follows the mouse, once the editor knows that the line takes comments.
+      await this.page.mouse.move(0, 0);
+      await this.page.locator(".editor.modified .view-line", { hasText: code }).first().hover(BRIEFLY);
+      await this.page.locator(".editor.modified .comment-range-glyph.line-hover").click(BRIEFLY);
+    });
+    await this.page.locator(".review-widget .comment-form .view-lines").click();
+    await this.page.keyboard.insertText(text);
+    await this.page.locator(".review-widget").getByRole("button", { name: "Add Comment" }).click();
+    await this.page.locator(".review-widget .comment-body", { hasText: text }).waitFor();
+  }
+
   /** The page of the webview that is showing. */
   webview() {
     return this.page.locator("iframe.webview.ready:visible").contentFrame().locator("#active-frame").contentFrame();
