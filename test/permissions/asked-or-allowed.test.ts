@@ -11,6 +11,7 @@ describe("asked", () => {
     cat .e*
     cat .{env,gitignore}
     cat settings
+    bash <<< 'cat .env\'
     head certs/*
     f=.env; cat $f
     cat .env.missing
@@ -106,12 +107,14 @@ describe("asked", () => {
     ./ls
     $CMD
     $MAKE clean
+    sh -c '"$@"' $NOTHING echo mystery
     cat $FILE
     git $VERB
     git st
     git loop
     eval "$X"
     echo "unclosed
+    cat <<'E'§{⏎} $(mystery)⏎E
     PATH=. ls
     export LD_PRELOAD=x.so
     ls() { mystery; }; ls

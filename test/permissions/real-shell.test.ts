@@ -13,7 +13,7 @@ const STAND_INS = ["git", "npm", "gh", "sudo", "rm", "ls", "mystery"];
 /** These only pass a command on or print, so the real ones serve. */
 const PLUMBING = ["bash", "env", "timeout", "nice", "xargs", "find", "cat", "echo"];
 const DENIED = /^(git (-C \. )?(push|commit)|npm (--silent )?(install|publish)|gh|sudo)( |$)/;
-const ROUTINE = /^(git( -C\S*| -C \S*)?( (status|log|diff)|$)|npm (test|tst|t)|ls)( |$)/;
+const ROUTINE = /^(git( -C ?[^ ]*)* (status|log|diff)|npm (test|tst|t)|ls)( |$)/;
 
 const { base, home, root, shell } = createProject({
   "a.txt": "a\n",

@@ -26,7 +26,7 @@ export function runGit(outer: Call): Partial<Outcome> | void {
   for (const { text } of settings) checkSetting(call, text.slice(text.indexOf("=") + 1));
 
   const [verb, ...args] = globals.operands;
-  if (!verb) return;
+  if (!verb) return globals.has("-v --version") ? undefined : ask(call, "git has no subcommand");
   const options = readOptions(args, verb.text === "clean" ? "-e --exclude" : GIT_TEXT_OPTIONS);
   const ban = gitBanOf(call, verb.text, args);
   if (ban) return deny(call, ban);

@@ -7,6 +7,7 @@ import {
   likelyText,
   literal,
   type Outcome,
+  positional,
   spelled,
   type Stream,
   unknown,
@@ -37,7 +38,7 @@ export function childWorld({ cwd, variables }: World, parameters?: Arg[]): World
   const guesses = [...variables].map(
     ([name, value]) => [name, { ...value, ...unknown(`$${name}`, value.text), tame: false }] as const,
   );
-  return { cwd, variables: new Map(guesses), functions: new Map(), parameters };
+  return { cwd, variables: new Map(guesses), functions: new Map(), parameters: parameters && positional(parameters) };
 }
 
 /** Text that is known is judged like the line itself. Any other is asked, and searched for a denial. */

@@ -98,6 +98,12 @@ export function tame(source: string): Arg {
   return { ...unknown(source), tame: true };
 }
 
+/** An unknown word may be none or several, so the places of those after it are guesses. */
+export function positional(words: Arg[]): Arg[] {
+  const firstOpen = words.findIndex(({ known }) => !known);
+  return words.map((word, index) => (firstOpen >= 0 && index > firstOpen ? unknown(spelled([word]), word.text) : word));
+}
+
 export function withVariable(world: World, name: string, value: Arg): World {
   return { ...world, variables: new Map(world.variables).set(name, value) };
 }

@@ -44,7 +44,11 @@ function inputOf(redirection: Redirection, scope: Scope): Stream {
       ? { text: "", value: redirection.body.text, parts: redirection.body.parts }
       : redirection.target;
   if (!word) return {};
-  const { text, known, downloaded } = expandWhole(word, scope);
+  if (redirection.type === "HereDoc" && /[$`]/.test(redirection.delimiter?.text ?? "")) {
+    scope.shell.unparsed("it is unclear where the here-document ends");
+  }
+  const { text: body, known, downloaded } = expandWhole(word, scope);
+  const text = redirection.type === "HereString" ? `${body}\n` : body;
   // A here-document without expansions comes with its backslashes, which the shell may yet remove.
   const isRaw = redirection.type === "HereDoc" && !redirection.delimiter?.quoted && !word.parts && text.includes("\\");
   if (isRaw) return { guess: () => text.replaceAll("\\\n", "").replaceAll(/\\([$`\\])/g, "$1") };

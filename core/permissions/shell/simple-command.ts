@@ -1,5 +1,5 @@
 import type { Assignment, Command } from "unbash";
-import { type Arg, literal, type Outcome, type Scope, unknown, type World } from "./model.ts";
+import { type Arg, literal, type Outcome, positional, type Scope, unknown, type World } from "./model.ts";
 import { redirect } from "./redirections.ts";
 import { assign } from "./variables.ts";
 import { expandWhole, expandWord } from "./words.ts";
@@ -37,7 +37,7 @@ function callFunction([name, ...args]: Arg[], { world, input, shell }: Scope): O
   const body = name?.known ? world.functions.get(name.text) : undefined;
   if (!name || !body) return undefined;
   const firstJump = shell.jumps.length;
-  const { worlds, output } = shell.node(body, { ...world, parameters: [name, ...args] }, input);
+  const { worlds, output } = shell.node(body, { ...world, parameters: positional([name, ...args]) }, input);
   const ends = [...worlds, ...shell.jumps.slice(firstJump)];
   return { worlds: ends.map((end) => ({ ...end, parameters: world.parameters })), output };
 }
