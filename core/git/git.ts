@@ -58,10 +58,10 @@ export class Git {
       // Its default gives up on the output 50 ms after the exit, which can cut it short on a busy machine.
       completion: { onClose: true, onExit: false },
       input: () => input,
-      errors: (error, { exitCode, stdOut, stdErr }) => {
+      errors: (_error, { exitCode, stdOut, stdErr }) => {
         outcome = { exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() };
-        // It also makes an error of any exit code that comes with text on stderr, which may be an answer.
-        return exitCode <= 0 && error instanceof Error ? error : undefined;
+        // The exit code is judged below.
+        return undefined;
       },
     })
       .env(env)

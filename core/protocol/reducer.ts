@@ -116,6 +116,7 @@ function ended(state: RunState, status: RunStatus, at: number): RunState {
   return {
     ...state,
     status,
+    completedAt: status === "completed" ? at : state.completedAt,
     clock: stopClock(state.clock, at),
     steps: state.steps.map((step) => (step.status === "running" ? stopStep(step, "interrupted", at) : step)),
     questions: [],

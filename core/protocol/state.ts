@@ -17,6 +17,8 @@ export interface RunState {
   status: RunStatus;
   startedAt: number;
   updatedAt: number;
+  /** When the run last reached its end. */
+  completedAt?: number;
   clock: Clock;
   owner: Owner;
   repository: Repository;

@@ -28,7 +28,8 @@ export function reviewerWithRoundDue(state: RunState): AgentStep | undefined {
   if (!proof.findings.some(isBlocking) && proof.criteria.every(({ status }) => status !== "unmet")) return undefined;
   const begun = steps.filter((step) => step.startedAt !== undefined && !step.fixes && step.status !== "skipped");
   const last = begun.at(-1);
-  if (!last) return undefined;
+  // What a drop reopens after the end is for the user to decide on.
+  if (!last || (last.endedAt ?? Infinity) <= (state.completedAt ?? 0)) return undefined;
   const stage = groupOf(last) === undefined ? [last] : steps.filter((step) => groupOf(step) === groupOf(last));
   if (!stage.every((step) => isSettled(step) && !step.parkedCommit)) return undefined;
   return stage

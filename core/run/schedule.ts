@@ -38,14 +38,15 @@ export async function runSteps(
 }
 
 /** One step, or the members of a parallel group that have work left. */
-export function nextSteps({ steps }: RunState): StepState[] {
+export function nextSteps({ steps, repository }: RunState): StepState[] {
   const open = steps.filter((step) => !isSettled(step) || step.parkedCommit);
   const [first] = open;
   if (!first) return [];
   const fix = open.find(({ fixes }) => fixes === first.name);
   if (fix) return [fix];
   // With `--include-dirty`, the files for the first commit lie in the checkout, so their step works there, alone.
-  const holdsUsersFiles = first.written.length > 0 && first.session === undefined;
+  const holdsUsersFiles =
+    first.written.length > 0 && (first.session?.directory ?? repository.directory) === repository.directory;
   if (groupOf(first) === undefined || holdsUsersFiles) return [first];
   return open.filter((step) => groupOf(step) === groupOf(first));
 }

@@ -23,7 +23,12 @@ export function lockCheckout(gitDir: string, runId: string): () => void {
     for (let tries = 0; ; tries++) {
       try {
         renameSync(draft, lock);
-        return () => release(lock, [holder]);
+        const unlock = (): void => {
+          process.off("exit", unlock);
+          release(lock, [holder]);
+        };
+        process.on("exit", unlock);
+        return unlock;
       } catch (error) {
         if (tries === 3 || !TAKEN.includes(errorCode(error) ?? "")) throw error;
         takeOver(lock);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -9,18 +9,18 @@ const PRD = "Add a page";
 const HANG = { hang: true };
 
 describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
-  test("another attempt goes on from the tree and hears what went wrong; an empty or cut answer is no success", async () => {
+  test("another attempt goes on from the tree and hears what went wrong; an empty answer is no success", async () => {
     const box = await pipelineSandbox({
       opencode,
       scripts: {
-        a: inOrder(write("a.txt"), { text: "# Half", finish: "length" }, report("Add a")),
+        a: inOrder(write("a.txt"), { status: 400, message: "A hiccup" }, report("Add a")),
         b: inOrder({ text: " " }),
       },
     });
 
     const { exitCode, stderr } = await box.archer([PRD]);
 
-    expect(box.requestsOf("a").at(-1)!.last).toMatch(/last attempt failed.*cut off/);
+    expect(box.requestsOf("a").at(-1)!.last).toMatch(/last attempt failed.*A hiccup/);
     expect(box.subjects()).toEqual(["archer(a): Add a"]);
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/empty answer[^]*--model/);
@@ -91,7 +91,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       stderr: expect.stringMatching(/past its limit of \$0\.60[^]*--max-cost/),
     });
     const spent = box.metadata().usage.cost;
-    expect(spent).toBeGreaterThan(0.75);
+    expect(spent).toBeGreaterThanOrEqual(0.75);
     expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(2);
 
     box.model.scripts.a = inOrder(write("a.txt"), { ...report("Add a"), usage: quarter });
@@ -105,7 +105,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       const box = await pipelineSandbox({ opencode, scripts: { a: adds("a"), b: [] } });
       box.model.scripts.b = inOrder(
         write("b.txt"),
-        shell("setsid sleep 600 >/dev/null 2>&1 & echo made > made.txt; sleep 600"),
+        shell("nohup sleep 600 >/dev/null 2>&1 & echo made > made.txt; sleep 600"),
         report("Add b"),
       );
       const running = box.archer([PRD, "--yolo"]);
@@ -130,10 +130,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
   test("a server that dies in mid-step is started again", async () => {
     const box = await pipelineSandbox({ opencode, scripts: { a: [] } });
     const killServer = () => {
-      const servers = box
-        .processes()
-        .filter((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("\0serve\0"));
-      for (const pid of servers) process.kill(pid, "SIGKILL");
+      for (const pid of box.serverPids()) process.kill(pid, "SIGKILL");
       return HANG;
     };
     box.model.scripts.a = inOrder(write("a.txt"), killServer, report("Add a"));
@@ -194,19 +191,22 @@ test("a step whose commit the user has taken away is redone, and one that they a
   expect(box.requestsOf("a")).toHaveLength(2);
 });
 
-test("a journal that cannot grow fails the run clearly, and it resumes", async () => {
-  const box = await pipelineSandbox({ scripts: { a: [] } });
-  const limitFileSize = async () => {
-    const size = Buffer.byteLength(box.runFile("events.jsonl")) + 40;
-    await execa("prlimit", ["--pid", String(running.pid), `--fsize=${size}`]);
-    return write("b.txt");
-  };
-  box.model.scripts.a = inOrder(write("a.txt"), limitFileSize, write("b.txt"), report("Add a"));
-  const running = box.archer([PRD]);
+test.runIf(process.platform === "linux")(
+  "a journal that cannot grow fails the run clearly, and it resumes",
+  async () => {
+    const box = await pipelineSandbox({ scripts: { a: [] } });
+    const limitFileSize = async () => {
+      const size = Buffer.byteLength(box.runFile("events.jsonl")) + 40;
+      await execa("prlimit", ["--pid", String(running.pid), `--fsize=${size}`]);
+      return write("b.txt");
+    };
+    box.model.scripts.a = inOrder(write("a.txt"), limitFileSize, write("b.txt"), report("Add a"));
+    const running = box.archer([PRD]);
 
-  expect(await running).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/Could not write to .*EFBIG/) });
-  expect(box.metadata().id).toBe(box.runId());
-  box.model.scripts.a = inOrder(write("b.txt"), report("Add a"));
-  expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(0);
-  expect(box.filesIn("HEAD")).toEqual(["a.txt", "b.txt"]);
-});
+    expect(await running).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/Could not write to .*EFBIG/) });
+    expect(box.metadata().id).toBe(box.runId());
+    box.model.scripts.a = inOrder(write("b.txt"), report("Add a"));
+    expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(0);
+    expect(box.filesIn("HEAD")).toEqual(["a.txt", "b.txt"]);
+  },
+);

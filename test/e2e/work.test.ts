@@ -163,7 +163,7 @@ describe("the pre-commit hook", () => {
     }))
       box.git("config", key, value);
 
-    expect((await box.archer([PRD])).exitCode).toBe(0);
+    expect((await box.archer([PRD, "--dir", "hooks"])).exitCode).toBe(0);
 
     expect(box.git("show", "HEAD:a.txt")).toBe("formatted");
     expect(box.read("../seen")).toBe("a.txt\n");

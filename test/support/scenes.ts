@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
@@ -65,6 +66,15 @@ export function runReaders(box: Sandbox) {
     subjects: (ref = "HEAD") => box.git("log", "--reverse", "--format=%s", `main..${ref}`).split("\n").filter(Boolean),
     filesIn: (commit: string) =>
       box.git("diff-tree", "-r", "-z", "--no-commit-id", "--name-only", commit).split("\0").filter(Boolean),
+    /** The OpenCode servers that were started from this sandbox. */
+    serverPids: () => {
+      const own = new Set(box.processes());
+      const rows = execFileSync("ps", ["-Aww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
+      return rows
+        .filter((row) => / serve /.test(row))
+        .map((row) => Number.parseInt(row))
+        .filter((pid) => own.has(pid));
+    },
     requestsOf: (model: string) => box.model.requests.filter((request) => request.model === model),
   };
 }

@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
+import { adds, inOrder, pipelineSandbox, report, shell, step, write } from "../support/scenes.ts";
+import { createTerminal } from "../support/terminal.ts";
+
+const ARGS = ["Add a page", "--no-tui"];
+const SIZE = { columns: 160, rows: 200 };
+const times = (text: string, count: number) => new RegExp(`(${text}[^]*){${count}}`);
+
+describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
+  test("questions take once, always and reject with a note", async () => {
+    const commands = ["touch once.txt", "touch always.txt", "touch always.txt", "rm README.md"];
+    const box = await pipelineSandbox({ opencode, scripts: { a: [...commands.map(shell), report("Add files")] } });
+    const terminal = createTerminal(box, ARGS, SIZE);
+
+    await terminal.waitFor("approve? [o]nce, [a]lways, [r]eject >");
+    terminal.press("\r", "o\r");
+    await terminal.waitFor(/touch always\.txt[^]*approve\?/);
+    terminal.press("a\r");
+    await terminal.waitFor(/rm README\.md[^]*approve\?/);
+    terminal.press("r We need that file\r");
+
+    expect(await terminal.exited()).toBe(0);
+    expect(box.events().filter(({ type }) => type === "question.asked")).toHaveLength(3);
+    expect(box.filesIn("HEAD")).toEqual(["always.txt", "once.txt"]);
+    expect(box.model.requests.at(-1)!.last).toContain("We need that file");
+  });
+
+  test("a gate commits hand edits, sends notes to the step before, ends the app, and asks again after each abort", async () => {
+    const box = await pipelineSandbox({
+      opencode,
+      scripts: { a: [...adds("a"), write("a.txt", "louder\n"), report("Make it louder")], b: adds("b") },
+      steps: [step("a"), "human-review", step("b")],
+    });
+    box.write("../bin/flutter", '#!/bin/sh\necho "$@" > ../emulator\n', 0o755);
+    const env = { PATH: `${join(box.root, "bin")}:${box.env.PATH}` };
+    const app = [
+      "--app-run-command",
+      "echo APP-$((1+1))-UP; nohup sleep 600 >/dev/null & sleep 600",
+      "--emulator",
+      "Pixel_8",
+    ];
+    const first = createTerminal(box, [...ARGS, ...app], { ...SIZE, env });
+
+    await first.waitFor(/The report on: Add a[^]*added +a\.txt[^]*review\?/);
+    first.press("s\r");
+    await first.waitFor("APP-2-UP");
+    expect(box.read("../emulator")).toBe("emulators --launch Pixel_8\n");
+    box.write("by-hand.txt", "mine");
+    first.press("n\r", "a.txt:1 Say it louder\r", "And mind the tone\r", "\r");
+    await first.waitFor(times("your review ──", 2));
+    expect(box.requestsOf("a")[2]!.last).toMatch(/mind the tone[^]*a\.txt:1[^]*a\.txt[^]*Say it louder/);
+    await first.waitFor(/Make it louder[^]*review\?/);
+    first.press("q\r");
+    expect(await first.exited()).toBe(130);
+
+    const second = createTerminal(box, ["--resume", box.runId(), "--no-tui"], SIZE);
+    await second.waitFor("review?");
+    second.press("\u0003");
+    expect(await second.exited()).toBe(130);
+
+    box.write("between.txt", "mine");
+    const third = createTerminal(box, ["--resume", box.runId(), "--no-tui"], SIZE);
+    await third.waitFor("review?");
+    third.press("a\r");
+    expect(await third.exited()).toBe(0);
+
+    const byHand = "archer(human-review): changes made in review";
+    expect(box.subjects()).toEqual([
+      "archer(a): Add a",
+      byHand,
+      "archer(a): Make it louder",
+      byHand,
+      "archer(b): Add b",
+    ]);
+    expect(box.runFile("reports/a.md")).toMatch(/^# Add a[^]*# Make it louder/);
+    expect(box.requestsOf("b")[0]!.text).toMatch(/report on: Add a[^]*Changes requested[^]*mind the tone[^]*Approved/);
+    for (const terminal of [first, second, third]) terminal.close();
+    await expect.poll(box.processes).toEqual([]);
+  });
+});
+
+test("a dirty tree and missing models are offered their cures, and an interrupted step can be committed as it is", async () => {
+  const box = await pipelineSandbox({
+    scripts: { a: inOrder(write("a.txt"), { hang: true }), b: adds("b") },
+    steps: [step("a", { model: "openai/gpt-5.5#xhigh" }), step("b")],
+  });
+  box.write("mine.txt", "mine");
+  const first = createTerminal(box, ARGS, SIZE);
+  await first.waitFor(/mine\.txt[^]*\[i\]nclude/);
+  first.press("i\r");
+  await first.waitFor(/does not offer openai\/gpt-5\.5#xhigh[^]*1 +scripted\/a[^]*>/);
+  first.press("1\r");
+  await expect.poll(() => box.requestsOf("a").length).toBe(2);
+  first.press("\u0003");
+  expect(await first.exited()).toBe(130);
+  expect(existsSync(join(box.repo, "a.txt"))).toBe(true);
+
+  const second = createTerminal(box, ["--resume", box.runId(), "--no-tui"], SIZE);
+  await second.waitFor("[c]ommit that work");
+  second.press("c\r");
+
+  expect(await second.exited()).toBe(0);
+  expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["a.txt", "mine.txt"], ["b.txt"]]);
+  expect(box.requestsOf("a")).toHaveLength(2);
+});
