@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { textOf, useScene } from "./support/scene.ts";
@@ -16,21 +17,21 @@ async function goTo(line: number, column: number) {
   await textOf(scene.editor.statusBar()).toContain(`Ln ${line}, Col ${column}`);
 }
 
-/** The editor asks once for each key press, and the answer may not be there yet. */
-async function pressUntil(key: string, selector: string, text: string) {
+/** A key may come before the server's answer, and a click on a lens that the editor has only drawn from its cache. */
+async function repeatUntil(wanted: Locator, action: () => Promise<void>) {
+  const hasAppeared = async () => {
+    await scene.editor.page.keyboard.press("Escape");
+    await action();
+    await wanted.waitFor({ timeout: 3000 }).catch(() => {});
+    return wanted.isVisible();
+  };
+  await expect.poll(hasAppeared).toBe(true);
+  return wanted;
+}
+
+function pressUntil(key: string, selector: string, text: string) {
   const { page } = scene.editor;
-  const found = page.locator(selector).filter({ hasText: text }).first();
-  await expect
-    .poll(async () => {
-      await page.keyboard.press("Escape");
-      await page.keyboard.press(key);
-      return found.waitFor({ timeout: 1500 }).then(
-        () => true,
-        () => false,
-      );
-    })
-    .toBe(true);
-  return found;
+  return repeatUntil(page.locator(selector).filter({ hasText: text }).first(), () => page.keyboard.press(key));
 }
 
 test("a misspelt key is marked and mended, a real model completed, prompts reached and a pipeline offered", async () => {
@@ -81,7 +82,8 @@ test("a misspelt key is marked and mended, a real model completed, prompts reach
   await textOf(editor.page.locator(".monaco-hover")).toContain("runs on scripted/security (the agent, global config)");
   await keyboard.press("Escape");
 
-  await inEditor(".codelens-decoration").getByText("Run this pipeline").click();
+  const lens = inEditor(".codelens-decoration").getByText("Run this pipeline");
+  await repeatUntil(editor.picker.getByPlaceholder("Describe the feature"), () => lens.click());
   await editor.type("Describe the feature", "Anything");
   await editor.asked("Press Enter to run");
   await editor.picker.getByText("docs").waitFor();
