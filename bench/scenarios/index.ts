@@ -3,6 +3,7 @@ import { configServer } from "./config-server.ts";
 import { editor } from "./editor.ts";
 import { fastPipeline } from "./fast-pipeline.ts";
 import { help } from "./help.ts";
+import { limits } from "./limits.ts";
 import { modelBytes } from "./model-bytes.ts";
 import { peakMemory } from "./peak-memory.ts";
 import { screens } from "./screens.ts";
@@ -17,5 +18,5 @@ export const SCENARIOS: Scenario[] = [
   peakMemory,
   ...screens,
   ...editor,
-  // One line for each scenario.
+  ...limits,
 ];

@@ -1,4 +1,4 @@
-import { findingLabel, type Check, type Proof } from "../protocol/index.ts";
+import { findingLabel, paragraphs, type Check, type Proof } from "../protocol/index.ts";
 
 export interface Briefing {
   step: string;
@@ -18,7 +18,7 @@ const MOST_FILES_NAMED = 50;
 /** The first message of a session. */
 export function briefingText(briefing: Briefing): string {
   const { step, readOnly, written, request } = briefing;
-  return paragraphs([
+  return paragraphs(
     `You are the step "${step}" of an Archer run in this repository. Do the job of your role, then answer with your report.`,
     readOnly && "You are read-only in this run: change nothing, and report what you would change as open findings.",
     ...context(briefing),
@@ -28,12 +28,12 @@ export function briefingText(briefing: Briefing): string {
         written.slice(0, MOST_FILES_NAMED),
       ),
     request,
-  ]);
+  );
 }
 
 /** A later message to a session that has been briefed. */
 export function followUpText(briefing: Briefing): string {
-  return paragraphs([briefing.request, ...context(briefing)]);
+  return paragraphs(briefing.request, ...context(briefing));
 }
 
 function context({ attachments, proof, redOutput }: Briefing): (string | false)[] {
@@ -68,10 +68,6 @@ function checkLine({ command, status, brokenBy }: Check): string {
 
 function section(heading: string, items: string[]): string | false {
   return items.length > 0 && [heading, ...items.map((item) => `- ${item}`)].join("\n");
-}
-
-export function paragraphs(parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
 }
 
 /** In a fence that nothing inside it can close. */

@@ -1,5 +1,5 @@
-import { listSome, type ChangeRequest, type LineComment } from "../protocol/index.ts";
-import { fenced, paragraphs } from "./instruction.ts";
+import { listSome, paragraphs, type ChangeRequest, type LineComment } from "../protocol/index.ts";
+import { fenced } from "./instruction.ts";
 
 /** Why an agent gets another turn. */
 export interface Objection {
@@ -32,22 +32,22 @@ export function failedAttempt(problem: string): Objection {
 }
 
 export function hookObjection(output: Output): Objection {
-  const text = paragraphs([
+  const text = paragraphs(
     "The repository's pre-commit hook refuses your change.",
     outputText(output),
     `Mend the cause in the code. Do not change or bypass the hook. ${REPORT_AGAIN}`,
-  ]);
+  );
   return { reason: "the pre-commit hook objects", text };
 }
 
 export function checkObjection(outputs: Output[], { merged }: { merged: boolean }): Objection {
-  const text = paragraphs([
+  const text = paragraphs(
     merged
       ? "Your work has been merged with that of the steps that ran beside you, and the tree now holds it all. With your commit, checks that passed before fail."
       : "Checks that passed before your change now fail.",
     ...outputs.map(outputText),
     `Mend the cause. Do not delete, skip or weaken a test to get there. ${REPORT_AGAIN}`,
-  ]);
+  );
   return { reason: `${listSome(outputs.map(({ command }) => command))} went red`, text };
 }
 
@@ -56,23 +56,23 @@ export function restateRequest(fault: string): string {
 }
 
 export function redoRequest(conflicts: string[], patchFile: string): string {
-  return paragraphs([
+  return paragraphs(
     `Your change conflicts with that of a step that ran beside you, in ${listSome(conflicts, 30)}.`,
     `The tree now holds the other steps' work and NONE of yours, in any file. Your earlier change is in ${patchFile}. Make all of it again on this tree, and keep what the others did. ${REPORT_AGAIN}`,
-  ]);
+  );
 }
 
 /** The user's notes and line comments, as Markdown. */
 export function reviewNotes({ notes, comments }: ChangeRequest): string {
-  return paragraphs([notes.trim(), ...comments.map(commentText)]);
+  return paragraphs(notes.trim(), ...comments.map(commentText));
 }
 
 export function changesRequest(request: ChangeRequest): string {
-  return paragraphs([
+  return paragraphs(
     "The user has reviewed the change and asks for this:",
     reviewNotes(request),
     `Address every point, and nothing else. ${REPORT_AGAIN}`,
-  ]);
+  );
 }
 
 function commentText({ file, line, endLine, code, text }: LineComment): string {

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import type { Proof } from "../protocol/index.ts";
 import { isInside } from "../system/files.ts";
 
 const MAX_EVIDENCE_BYTES = 20_000_000;
@@ -31,6 +32,15 @@ export function exists({ file, line }: Place, root: string): boolean {
     // Whatever keeps Archer from seeing it, it is no evidence.
     return false;
   }
+}
+
+/** The ids of the met criteria whose every piece of evidence has since gone from the tree. */
+export function lostEvidence({ criteria }: Proof, root: string): string[] {
+  const isThere = (reference: string): boolean => {
+    const place = placeOf(reference, root);
+    return place !== undefined && exists(place, root);
+  };
+  return criteria.filter(({ status, evidence }) => status === "met" && !evidence.some(isThere)).map(({ id }) => id);
 }
 
 function hasLine(content: Buffer, line: number): boolean {

@@ -1,4 +1,5 @@
 export { criteriaOf } from "./criteria.ts";
+export { lostEvidence } from "./evidence.ts";
 export { excerptOf } from "./excerpt.ts";
 export { findChecks } from "./find-checks.ts";
 export { renderPullRequest } from "./pull-request.ts";

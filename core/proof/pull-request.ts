@@ -1,4 +1,4 @@
-import { formatCost, OUTCOME_LABELS, outcomeOf, printable, type RunState } from "../protocol/index.ts";
+import { formatCost, OUTCOME_LABELS, outcomeOf, paragraphs, printable, type RunState } from "../protocol/index.ts";
 import { blocksOf } from "./markdown.ts";
 import { embedded } from "./report.ts";
 import {
@@ -8,7 +8,6 @@ import {
   criteriaTable,
   findingsTable,
   inline,
-  paragraphs,
   section,
   verdictReasons,
 } from "./sections.ts";

@@ -9,10 +9,10 @@ const MAX_EVIDENCE = 20;
  * What an answer adds to the proof. It waits for nothing, so a parallel step cannot take the same
  * fresh id before the caller has recorded the review.
  */
-export async function reviewOf(
+export function reviewOf(
   answer: string,
   { step, root, proof }: { step: string; root: string; proof: Proof },
-): Promise<{ review: Review; fault?: string }> {
+): { review: Review; fault?: string } {
   const empty = { step, findings: [], criteria: [] };
   const block = readBlock(answer);
   if (!block) return { review: { ...empty, block: "missing" } };

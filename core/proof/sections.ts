@@ -10,11 +10,6 @@ import {
   type RunState,
 } from "../protocol/index.ts";
 
-/** The parts that are there, as paragraphs. */
-export function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
-
 export function section(title: string, body: string): string {
   return body && `## ${title}\n\n${body}`;
 }

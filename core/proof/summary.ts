@@ -8,6 +8,7 @@ import {
   listSome,
   OUTCOME_LABELS,
   outcomeOf,
+  paragraphs,
   printable,
   shortCommit,
   totalTokens,
@@ -24,7 +25,6 @@ import {
   criteriaTable,
   findingsTable,
   inline,
-  paragraphs,
   section,
   verdictReasons,
 } from "./sections.ts";

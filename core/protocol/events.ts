@@ -52,6 +52,8 @@ export type RunLevelEvent =
   | { type: "app.changed"; app: RunState["app"] }
   | { type: "checks.ran"; round: CheckRound }
   | { type: "review.recorded"; review: Review }
+  /** The evidence for these criteria is no longer in the tree. */
+  | { type: "evidence.lost"; criteria: string[] }
   | { type: "finding.dismissed"; finding: string; reason: string }
   | { type: "files.uncommitted"; step?: string; reason: UncommittedReason; files: string[] }
   | { type: "files.settled"; files: string[] }

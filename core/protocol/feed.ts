@@ -43,6 +43,8 @@ export function describeEvent(event: RunEvent): Line | undefined {
       return roundLine(event.round);
     case "review.recorded":
       return reviewLine(event.review);
+    case "evidence.lost":
+      return line("warning", `The evidence for ${listSome(event.criteria)} is no longer in the tree`);
     case "finding.dismissed":
       return line("plain", `Dismissed ${event.finding}: ${oneLine(event.reason)}`);
     case "files.uncommitted":
@@ -55,6 +57,8 @@ export function describeEvent(event: RunEvent): Line | undefined {
     case "step.activity":
       return event.activity.kind === "retrying" ? line("warning", retryText(event)) : undefined;
     case "step.tool": {
+      // A call without a subject, such as a change to the to-do list, says nothing worth a line.
+      if (!event.detail && !event.error) return undefined;
       const call = oneLine(`${event.tool} ${event.detail}`);
       return event.error ? line("warning", `${call}: ${oneLine(event.error, 120)}`) : line("muted", call);
     }

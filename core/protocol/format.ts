@@ -69,3 +69,8 @@ function twoDigits(value: number): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./#-]+$/.test(text) && !text.startsWith("#") ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+/** The parts that are there, as paragraphs. */
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

@@ -33,6 +33,14 @@ export function withoutSteps(proof: Proof, steps: readonly string[]): Proof {
   return withReviews(withRounds(proof, cut === -1 ? proof.rounds : proof.rounds.slice(0, cut)), reviews);
 }
 
+export function withoutEvidence(proof: Proof, ids: readonly string[]): Proof {
+  const reviews = proof.reviews.map((review) => ({
+    ...review,
+    criteria: review.criteria.filter(({ id }) => !ids.includes(id)),
+  }));
+  return withReviews(proof, reviews);
+}
+
 /** A dropped step's fixes went with its commit, and so did the evidence in its files. What it found is still there. */
 export function withStepDropped(proof: Proof, { name, fixes, commits }: StepState): Proof {
   const undone = proof.findings.filter(({ fixedBy }) => fixedBy && [name, fixes].includes(fixedBy)).map(({ id }) => id);

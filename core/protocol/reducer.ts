@@ -1,6 +1,6 @@
 import type { Rewritten, RunEvent, RunStarted } from "./events.ts";
 import { describeEvent } from "./feed.ts";
-import { emptyProof, withoutSteps, withReviews, withRounds, withStepDropped } from "./reduce-proof.ts";
+import { emptyProof, withoutEvidence, withoutSteps, withReviews, withRounds, withStepDropped } from "./reduce-proof.ts";
 import { newStep, reduceStep, stopClock, stopStep } from "./reduce-step.ts";
 import type { RunState, RunStatus, StepState } from "./state.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
@@ -87,6 +87,8 @@ function apply(state: RunState, event: RunEvent): RunState {
       return { ...state, proof: withRounds(state.proof, [...state.proof.rounds, event.round]) };
     case "review.recorded":
       return { ...state, proof: withReviews(state.proof, [...state.proof.reviews, event.review]) };
+    case "evidence.lost":
+      return { ...state, proof: withoutEvidence(state.proof, event.criteria) };
     case "finding.dismissed": {
       const dismissals = { ...state.proof.dismissals, [event.finding]: event.reason };
       return { ...state, proof: withReviews(state.proof, state.proof.reviews, dismissals) };

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import picomatch from "picomatch";
 import { fileChanges } from "../git/index.ts";
+import { lostEvidence } from "../proof/index.ts";
 import { isSettled, type RunState, type StepState } from "../protocol/index.ts";
 import { catchUpChecks } from "./checks.ts";
 import { groupOf, isAgentStep, stepOf, type AgentStep, type RunContext } from "./context.ts";
@@ -35,6 +36,8 @@ export async function runSteps(
   }
   await run.workspace.checked;
   await catchUpChecks(run);
+  const criteria = lostEvidence(run.recorder.state.proof, run.workspace.root);
+  if (criteria.length > 0) run.recorder.emit({ type: "evidence.lost", criteria });
 }
 
 /** One step, or the members of a parallel group that have work left. */

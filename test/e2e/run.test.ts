@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createSandbox, OPENCODE_VERSIONS } from "../support/sandbox.ts";
-import { adds, pipelineSandbox, report, runReaders, step, write } from "../support/scenes.ts";
+import { adds, pipelineSandbox, report, runReaders, shell, step, write } from "../support/scenes.ts";
 
 const STEPS = ["implementer", "patterns", "security", "design", "tests", "adversarial"];
 const count = (text: string, part: string) => text.split(part).length - 1;
@@ -130,4 +130,16 @@ test("an agent's text reaches the terminal and the commit message as text", asyn
   expect(box.git("log", "-1", "--format=%B")).not.toMatch(controls);
   expect(box.git("log", "-1", "--format=%(trailers:key=Archer-Step,valueonly)")).toBe("a");
   expect(existsSync(join(box.repo, "\u001b[31mred.txt"))).toBe(true);
+});
+
+test("evidence that a later step deletes no longer counts", async () => {
+  const met = report("Add a test", { criteria: [{ id: "AC1", met: true, evidence: ["page.test.js:1"] }] });
+  const box = await pipelineSandbox({
+    scripts: { a: [write("page.test.js"), met], b: [shell("rm page.test.js"), report("Tidy up")] },
+    config: { checks: ["true"] },
+  });
+
+  const { exitCode, stdout } = await box.archer(["# Page\n- [ ] It loads", "--yolo", "--strict"]);
+
+  expect([exitCode, stdout]).toEqual([3, expect.stringMatching(/Unverified[^]*No evidence for AC1/)]);
 });

@@ -15,7 +15,7 @@ function startRun(root = "/nowhere") {
   const run = {
     proof: emptyProof([], ["one", "two"]),
     async answer(step, text) {
-      const result = await reviewOf(text, { step, root, proof: run.proof });
+      const result = reviewOf(text, { step, root, proof: run.proof });
       run.proof = withReviews(run.proof, [...run.proof.reviews, result.review]);
       return result;
     },

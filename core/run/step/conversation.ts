@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import type { Session } from "../../opencode/index.ts";
-import { failedAttempt, paragraphs, restateRequest, roleOf, type Objection } from "../../prompts/index.ts";
-import { ArcherError } from "../../protocol/index.ts";
+import { failedAttempt, restateRequest, roleOf, type Objection } from "../../prompts/index.ts";
+import { ArcherError, paragraphs } from "../../protocol/index.ts";
 import { ifExists } from "../../system/files.ts";
 import { stepOf, type AgentStep, type RunContext, type Workspace } from "../context.ts";
 import { Attempt, type Failure, type Message } from "./attempt.ts";
@@ -74,7 +74,7 @@ export class Conversation {
       const inputs = await this.inputs(objection ?? failed);
       const answer = await attempt.prompt(session, {
         ...inputs,
-        text: paragraphs([inputs.text, failed?.text, objection?.text]),
+        text: paragraphs(inputs.text, failed?.text, objection?.text),
       });
       // A server that died may not have stored the prompt.
       this.deliveredInputs ||= typeof answer === "string" || answer.problem.code !== "server";
@@ -117,12 +117,12 @@ export class Conversation {
     objection: Objection | undefined,
   ): Promise<void> {
     const { run, name, workspace } = this;
-    const fault = await recordReview(run, name, workspace, answer);
+    const fault = recordReview(run, name, workspace, answer);
     await recordAnswer(run, name, answer, objection?.reason ?? "as requested");
     if (fault === undefined) return;
     const restated = await attempt.prompt(session, { text: restateRequest(fault), files: [] });
     if (typeof restated !== "string") return;
-    await recordReview(run, name, workspace, restated);
+    recordReview(run, name, workspace, restated);
     await recordAnswer(run, name, restated, "the block, restated");
   }
 }

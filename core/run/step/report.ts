@@ -2,12 +2,8 @@ import { readFile } from "node:fs/promises";
 import { headlineOf, reviewOf } from "../../proof/index.ts";
 import { oneLine } from "../../protocol/index.ts";
 import { ifExists } from "../../system/files.ts";
-import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { replaceFile } from "../../system/replace-file.ts";
 import type { RunContext, Workspace } from "../context.ts";
-
-/** Parallel steps must not give two findings the same fresh id. */
-const inTurn = oneAtATime();
 
 /** The first answer is the report, and later ones are appended to it. */
 export async function recordAnswer(run: RunContext, step: string, answer: string, occasion: string): Promise<void> {
@@ -18,16 +14,14 @@ export async function recordAnswer(run: RunContext, step: string, answer: string
   run.recorder.emit({ type: "step.reported", step, summary: headlineOf(answer) });
 }
 
-/** Resolves to what is wrong with the answer's block, if it is malformed. */
+/** Returns what is wrong with the answer's block, if it is malformed. */
 export function recordReview(
   { recorder }: RunContext,
   step: string,
   { root }: Workspace,
   answer: string,
-): Promise<string | undefined> {
-  return inTurn(async () => {
-    const { review, fault } = await reviewOf(answer, { step, root, proof: recorder.state.proof });
-    recorder.emit({ type: "review.recorded", review });
-    return fault;
-  });
+): string | undefined {
+  const { review, fault } = reviewOf(answer, { step, root, proof: recorder.state.proof });
+  recorder.emit({ type: "review.recorded", review });
+  return fault;
 }
