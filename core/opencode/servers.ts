@@ -1,4 +1,4 @@
-import { ArcherError } from "../protocol/index.ts";
+import { ArcherError, problemOf } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
 import { openBridge } from "./bridge.ts";
 import { writePrunedCatalog } from "./catalog.ts";
@@ -7,6 +7,9 @@ import { dialectOf } from "./dialects.ts";
 import { BRIDGE_VARIABLE } from "./plugin/messages.ts";
 import type { Installation } from "./port.ts";
 import { startServer, type Server } from "./server.ts";
+
+const START_RETRIES = 2;
+const DATABASE_CLASH = /database is locked|already exists|duplicate column|failed query/i;
 
 /** Keeps one server ready. An outdated one goes on only while it still has sessions. */
 export class Servers {
@@ -23,7 +26,7 @@ export class Servers {
 
   async current(): Promise<Connection> {
     const { signal } = this.#closing;
-    const starting = (this.#current ??= this.#start(signal));
+    const starting = (this.#current ??= this.#startPatiently(signal));
     const forget = (): void => {
       if (this.#current === starting) this.#current = undefined;
     };
@@ -55,6 +58,16 @@ export class Servers {
       await (connection?.end() ?? server.end(0));
     });
     await Promise.all(ending);
+  }
+
+  /** OpenCode exits where another is just then setting up or migrating the database that they share. */
+  async #startPatiently(signal: AbortSignal, retries = START_RETRIES): Promise<Connection> {
+    try {
+      return await this.#start(signal);
+    } catch (error) {
+      if (retries === 0 || !DATABASE_CLASH.test(problemOf(error).message)) throw error;
+      return this.#startPatiently(signal, retries - 1);
+    }
   }
 
   async #start(signal: AbortSignal): Promise<Connection> {

@@ -126,8 +126,6 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     box.model.scripts.a = ({ text, turn }) =>
       turn === 0 ? meet().then(() => shell("cat deps/mark")) : adds(/Add (one|two)/.exec(text)![1]!)[turn - 1];
     box.write("README.md", "mine");
-    // OpenCode sets up its database at its first start, which two must not do at once.
-    await box.archer(["doctor"]);
 
     const results = await Promise.all(["Add one", "Add two"].map((prd) => box.archer([prd, "--worktree"])));
 

@@ -11,8 +11,12 @@ async function withProgram(path: string, script: string) {
   return { box, program, env, opencode: createOpenCode({ env }) };
 }
 
-test("a launcher on PATH, in a folder with spaces, starts the server", async () => {
-  const { box, program, opencode } = await withProgram("my tools/opencode", `"${OPENCODE_PATHS[2]}" "$@"`);
+test("a launcher on PATH, in a folder with spaces, starts the server, again if its database was locked", async () => {
+  const lockedOnce = `[ "$1" = serve ] && [ ! -e ~/tried ] && : > ~/tried && echo "database is locked" >&2 && exit 1`;
+  const { box, program, opencode } = await withProgram(
+    "my tools/opencode",
+    `${lockedOnce}\n"${OPENCODE_PATHS[2]}" "$@"`,
+  );
   expect(await opencode.installation()).toEqual({ path: program, version: "2.2.5" });
   await opencode.warmUp(box.repo);
   await opencode.close();
