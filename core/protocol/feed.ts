@@ -63,7 +63,7 @@ export function describeEvent(event: RunEvent): Line | undefined {
       return event.error ? line("warning", `${call}: ${oneLine(event.error, 120)}`) : line("muted", call);
     }
     case "step.text":
-      return line("muted", oneLine(event.text));
+      return line("muted", `says: ${oneLine(event.text.replace(/^#+ /, ""))}`);
     case "step.finished": {
       const { commit } = event;
       if (!commit) return line("good", event.summary ?? "done, nothing to commit");

@@ -4,7 +4,7 @@ export interface Launch {
   file: string;
   args: string[];
   cwd: string;
-  /** Added to the host's environment. It may hold the server's password, so it is never shown or stored. */
+  /** Added to the host's environment. It may hold the server's password, so it is never shown or logged. */
   env: Record<string, string>;
 }
 

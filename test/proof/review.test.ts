@@ -14,7 +14,7 @@ const typo = { id: "F1", severity: "low", title: "Typo in a label", file: "a.js"
 function startRun(root = "/nowhere") {
   const run = {
     proof: emptyProof([], ["one", "two"]),
-    async answer(step, text) {
+    answer(step, text) {
       const result = reviewOf(text, { step, root, proof: run.proof });
       run.proof = withReviews(run.proof, [...run.proof.reviews, result.review]);
       return result;
@@ -34,8 +34,8 @@ describe("the block", () => {
     ),
     `~~~ Archer\r\n{"findings":[{"id":1,"severity":"high","title":"T","file":"a.js","line":3,"why":[1]}]}\r\n~~~\r\nBye`,
     '```json\n{"findings": [{"severity": "high", "title": "T", "file": "a.js", "line": 3}]}',
-  ])("forgives a harmless slip: %j", async (text) => {
-    const { review } = await startRun().answer("a", text);
+  ])("forgives a harmless slip: %j", (text) => {
+    const { review } = startRun().answer("a", text);
     expect(review.findings).toMatchObject([{ id: "F1", severity: "high", file: "a.js", line: 3, status: "open" }]);
   });
 
@@ -51,27 +51,27 @@ describe("the block", () => {
     [fenced("all fine"), "block"],
     [fenced('{"findings": []}') + fenced("{}"), "more than one"],
     ['Done. ```archer {"findings": []} ```', "lines of their own"],
-  ])("is malformed where meaning is at stake: %j", async (text, fault) => {
-    const result = await startRun().answer("a", text);
+  ])("is malformed where meaning is at stake: %j", (text, fault) => {
+    const result = startRun().answer("a", text);
     expect(result.review).toMatchObject({ block: "malformed", findings: [] });
     expect(result.fault).toContain(fault);
   });
 
-  test("may be empty or missing, and a quoted one does not count", async () => {
-    const blockOf = async (text) => (await startRun().answer("a", text)).review.block;
+  test("may be empty or missing, and a quoted one does not count", () => {
+    const blockOf = (text) => (startRun().answer("a", text)).review.block;
     expect(await blockOf(fenced("{}"))).toBe("given");
     expect(await blockOf("# Fine\n```json\n{}\n```")).toBe("missing");
     expect(await blockOf(`\`\`\`\`md\n${fenced("{}")}\`\`\`\``)).toBe("missing");
   });
 
-  test("never throws, and is malformed exactly when there is a fault", async () => {
+  test("never throws, and is malformed exactly when there is a fault", () => {
     const valid = JSON.stringify({ findings: [xss], criteria: [{ id: "AC1", met: true, evidence: ["a.js:1"] }] });
     const damaged = fc
       .tuple(fc.nat(valid.length), fc.nat(8), fc.string({ unit: "binary", maxLength: 3 }))
       .map(([at, cut, text]) => valid.slice(0, at) + text + valid.slice(at + cut));
-    await fc.assert(
-      fc.asyncProperty(fc.oneof(damaged, fc.json(), fc.string()), async (source) => {
-        const { review, fault } = await startRun().answer("a", fenced(source));
+    fc.assert(
+      fc.property(fc.oneof(damaged, fc.json(), fc.string()), (source) => {
+        const { review, fault } = startRun().answer("a", fenced(source));
         expect(review.block === "malformed").toBe(fault !== undefined);
         expect(review.criteria.map(({ status }) => status)).not.toContain("met");
       }),
@@ -81,12 +81,12 @@ describe("the block", () => {
 });
 
 describe("a finding", () => {
-  test("is neither closed by another under its id, nor by omission, nor played down", async () => {
+  test("is neither closed by another under its id, nor by omission, nor played down", () => {
     const run = startRun();
-    await run.report("security", xss);
-    await run.report("design", typo);
-    await run.report("tests");
-    await run.report("final", { ...xss, severity: "low" }, { ...xss, title: "XSS in the title box", status: "fixed" });
+    run.report("security", xss);
+    run.report("design", typo);
+    run.report("tests");
+    run.report("final", { ...xss, severity: "low" }, { ...xss, title: "XSS in the title box", status: "fixed" });
     expect(run.findings()).toEqual(["F1 high open", "F2 low fixed", "F3 high fixed"]);
   });
 
@@ -96,33 +96,33 @@ describe("a finding", () => {
     { id: "f1", title: "XSS in the search box (now escaped)." },
     { ...xss, id: "F9" },
     { ...xss, file: "moved.js" },
-  ])("is recognised as %j", async (again) => {
+  ])("is recognised as %j", (again) => {
     const run = startRun();
-    await run.report("security", xss);
-    await run.report("fix", { ...again, status: "fixed" });
+    run.report("security", xss);
+    run.report("fix", { ...again, status: "fixed" });
     expect(run.proof.findings).toMatchObject([{ title: xss.title, status: "fixed", foundBy: "security" }]);
   });
 
-  test("keeps its id when the step that numbered it reviews again", async () => {
+  test("keeps its id when the step that numbered it reviews again", () => {
     const run = startRun();
     const leak = { id: "F1", severity: "critical", title: "The token is written to the log", file: "b.js" };
-    await run.report("security", xss);
-    await run.report("review", leak);
-    await run.report("review", leak);
-    expect((await run.report("review", { id: "F1", status: "fixed" })).fault).toContain("needs a title");
-    await run.report("review", { ...leak, title: "The token was written to the log", status: "fixed" });
+    run.report("security", xss);
+    run.report("review", leak);
+    run.report("review", leak);
+    expect((run.report("review", { id: "F1", status: "fixed" })).fault).toContain("needs a title");
+    run.report("review", { ...leak, title: "The token was written to the log", status: "fixed" });
     expect(run.findings()).toEqual(["F1 high open", "F2 critical fixed"]);
   });
 
-  test("stays dismissed when it is repeated, and a new one inherits no dismissal", async () => {
+  test("stays dismissed when it is repeated, and a new one inherits no dismissal", () => {
     const run = startRun();
-    await run.report("security", xss);
+    run.report("security", xss);
     run.proof = withReviews(run.proof, run.proof.reviews, { F1: "known", F2: "of a step that was rewound" });
-    await run.report("final", xss, { ...typo, id: "F2", status: "open" });
+    run.report("final", xss, { ...typo, id: "F2", status: "open" });
     expect(run.findings()).toEqual(["F1 high dismissed", "F3 low open"]);
   });
 
-  test("ends with the last status and the worst severity under its title, whatever ids the steps use", async () => {
+  test("ends with the last status and the worst severity under its title, whatever ids the steps use", () => {
     const finding = fc.record({
       id: fc.constantFrom("F1", "F2", "F3", "constructor"),
       title: fc.constantFrom("Slow query", "Lost update", "Broken link", "Missing index"),
@@ -130,10 +130,10 @@ describe("a finding", () => {
       status: fc.constantFrom("open", "fixed"),
     });
     const review = fc.tuple(fc.constantFrom("a", "b"), fc.uniqueArray(finding, { selector: ({ title }) => title }));
-    await fc.assert(
-      fc.asyncProperty(fc.array(review), async (reviews) => {
+    fc.assert(
+      fc.property(fc.array(review), (reviews) => {
         const run = startRun();
-        for (const [step, findings] of reviews) await run.report(step, ...findings);
+        for (const [step, findings] of reviews) run.report(step, ...findings);
         const stated = reviews.flatMap(([, findings]) => findings);
         expect(run.proof.findings).toHaveLength(new Set(stated.map(({ title }) => title)).size);
         for (const { title, status, severity } of run.proof.findings) {
@@ -146,11 +146,11 @@ describe("a finding", () => {
   });
 });
 
-test("evidence counts only where the repository has that file and line", async () => {
+test("evidence counts only where the repository has that file and line", () => {
   const outer = folderWith({ "repo/t/é x.js": "1\n2\n", "repo/.git/HEAD": "1\n", "outside.js": "1\n" });
   const root = join(outer, "repo");
   symlinkSync("../outside.js", join(root, "link.js"));
-  const judge = async (...criteria) => (await startRun(root).answer("a", fenced(JSON.stringify({ criteria })))).review;
+  const judge = (...criteria) => (startRun(root).answer("a", fenced(JSON.stringify({ criteria })))).review;
   const real = ["t/é x.js", `${root}/t/é x.js:1`, "`./t\\é x.js:2-9` (the test)", "t/é x.js#L2"];
   const unreal = ["t/é x.js:3", "t/é x.js:0", "t", "no.js", "../outside.js", "link.js:1", ".git/HEAD", "I ran it", 4];
 

@@ -147,7 +147,11 @@ export class Attempt {
           error: event.error && oneLine(event.error, 500),
         });
       case "text":
-        return run.recorder.emit({ type: "step.text", step, text: oneLine(event.text, 500) });
+        return run.recorder.emit({
+          type: "step.text",
+          step,
+          text: oneLine(event.text.trimStart().split("\n", 1)[0]!, 500),
+        });
       case "todos":
         return run.recorder.emit({ type: "step.todos", step, todos: event.todos });
       case "usage":
