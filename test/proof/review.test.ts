@@ -58,10 +58,10 @@ describe("the block", () => {
   });
 
   test("may be empty or missing, and a quoted one does not count", () => {
-    const blockOf = (text) => (startRun().answer("a", text)).review.block;
-    expect(await blockOf(fenced("{}"))).toBe("given");
-    expect(await blockOf("# Fine\n```json\n{}\n```")).toBe("missing");
-    expect(await blockOf(`\`\`\`\`md\n${fenced("{}")}\`\`\`\``)).toBe("missing");
+    const blockOf = (text) => startRun().answer("a", text).review.block;
+    expect(blockOf(fenced("{}"))).toBe("given");
+    expect(blockOf("# Fine\n```json\n{}\n```")).toBe("missing");
+    expect(blockOf(`\`\`\`\`md\n${fenced("{}")}\`\`\`\``)).toBe("missing");
   });
 
   test("never throws, and is malformed exactly when there is a fault", () => {
@@ -109,7 +109,7 @@ describe("a finding", () => {
     run.report("security", xss);
     run.report("review", leak);
     run.report("review", leak);
-    expect((run.report("review", { id: "F1", status: "fixed" })).fault).toContain("needs a title");
+    expect(run.report("review", { id: "F1", status: "fixed" }).fault).toContain("needs a title");
     run.report("review", { ...leak, title: "The token was written to the log", status: "fixed" });
     expect(run.findings()).toEqual(["F1 high open", "F2 critical fixed"]);
   });
@@ -150,11 +150,11 @@ test("evidence counts only where the repository has that file and line", () => {
   const outer = folderWith({ "repo/t/é x.js": "1\n2\n", "repo/.git/HEAD": "1\n", "outside.js": "1\n" });
   const root = join(outer, "repo");
   symlinkSync("../outside.js", join(root, "link.js"));
-  const judge = (...criteria) => (startRun(root).answer("a", fenced(JSON.stringify({ criteria })))).review;
+  const judge = (...criteria) => startRun(root).answer("a", fenced(JSON.stringify({ criteria }))).review;
   const real = ["t/é x.js", `${root}/t/é x.js:1`, "`./t\\é x.js:2-9` (the test)", "t/é x.js#L2"];
   const unreal = ["t/é x.js:3", "t/é x.js:0", "t", "no.js", "../outside.js", "link.js:1", ".git/HEAD", "I ran it", 4];
 
-  const review = await judge(
+  const review = judge(
     { id: "ac-1", met: "true", evidence: [...unreal, ...real] },
     { id: 2, met: true, evidence: unreal },
     { id: "AC3", met: false },
@@ -163,7 +163,7 @@ test("evidence counts only where the repository has that file and line", () => {
     { id: "AC1", status: "met", evidence: ["t/é x.js", "t/é x.js:1", "t/é x.js:2"] },
     { id: "AC2", status: "unverified", evidence: [] },
   ]);
-  const torn = await judge({ id: "AC1", met: false }, { id: "AC1", met: true, evidence: real[0] });
+  const torn = judge({ id: "AC1", met: false }, { id: "AC1", met: true, evidence: real[0] });
   expect(torn.criteria[0].status).toBe("unmet");
 });
 
