@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
+import which from "which";
 import { stringify } from "yaml";
 import { createSandbox } from "../support/sandbox.ts";
 import { report as reportWith, write } from "../support/scenes.ts";
@@ -65,7 +66,9 @@ async function project(stack, config = {}) {
   };
 }
 
-describe.each(Object.entries(STACKS))("in a %s repository", (_, stack) => {
+describe.each(Object.entries(STACKS))("in a %s repository", (name, stack) => {
+  // `npm test` needs only Node and git. CI has Python, and fails without it.
+  beforeEach(({ skip }) => skip(name === "Python" && !process.env.CI && !which.sync("python3", { nothrow: true })));
   const met = { id: "AC1", met: true, evidence: [`${stack.file}:1`] };
   const leak = { id: "F1", severity: "critical", title: "The number is logged", file: stack.file, line: 1 };
 

@@ -67,14 +67,7 @@ export function runReaders(box: Sandbox) {
     filesIn: (commit: string) =>
       box.git("diff-tree", "-r", "-z", "--no-commit-id", "--name-only", commit).split("\0").filter(Boolean),
     /** The OpenCode servers that were started from this sandbox. */
-    serverPids: () => {
-      const own = new Set(box.processes());
-      const rows = execFileSync("ps", ["-Aww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
-      return rows
-        .filter((row) => / serve /.test(row))
-        .map((row) => Number.parseInt(row))
-        .filter((pid) => own.has(pid));
-    },
+    serverPids: () => box.processes().filter((pid) => /\sserve\s/.test(commandLineOf(pid))),
     requestsOf: (model: string) => box.model.requests.filter((request) => request.model === model),
   };
 }
@@ -86,4 +79,14 @@ export function inOrder(...turns: (Turn | (() => Turn | Promise<Turn>))[]): Scri
     const turn = turns[Math.min(next++, turns.length - 1)]!;
     return typeof turn === "function" ? turn() : turn;
   };
+}
+
+function commandLineOf(pid: number) {
+  try {
+    if (process.platform === "linux") return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+    return execFileSync("ps", ["-ww", "-o", "args=", "-p", String(pid)], { encoding: "utf8" });
+  } catch {
+    // It has just ended.
+    return "";
+  }
 }
