@@ -1,9 +1,12 @@
 import { homedir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { commands, env, ProgressLocation, Uri, window, workspace } from "vscode";
 import { command, notify } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { suggestCommand } from "./terminals.ts";
 import { withoutIcons } from "./text.ts";
+
+const WALKTHROUGHS_READ_MS = 400;
 
 function anyFolder(): string {
   return workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
@@ -12,6 +15,7 @@ function anyFolder(): string {
 export async function getStarted({ context }: Host): Promise<void> {
   // The editor reads the extensions' walkthroughs when its Welcome page first opens, too late to show one at once.
   await commands.executeCommand("workbench.action.openWalkthrough");
+  await sleep(WALKTHROUGHS_READ_MS);
   await commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
 }
 

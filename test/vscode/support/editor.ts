@@ -43,7 +43,7 @@ export async function openEditor({ folder, ...options }: ServerOptions & { folde
 export type Editor = Awaited<ReturnType<typeof openEditor>>;
 
 /** Repeats what the editor may swallow while it redraws. */
-async function retried(attempt: () => Promise<unknown>, tries = 20) {
+export async function retried(attempt: () => Promise<unknown>, tries = 20) {
   try {
     await attempt();
   } catch (error) {

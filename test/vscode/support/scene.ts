@@ -42,11 +42,12 @@ export function useScene({ open, settings, untrusted, ...sandbox }: SceneOptions
     script: (scripts: Record<string, Script>) => Object.assign(scene.box.model.scripts, scripts),
     subjects: (range = "main..") => scene.box.git("log", "--reverse", "--format=%s", range).split("\n").filter(Boolean),
 
-    /** The OpenCode servers among the sandbox's processes, which include the editor's own. */
-    servers: () => {
-      const listed = execaSync("ps", ["-o", "pid=,args=", "-p", scene.box.processes().join(",")], { reject: false });
-      return listed.stdout.split("\n").filter((line) => /^\s*\d+ \S*opencode\S* serve /.test(line));
+    /** The command lines of OpenCode among the sandbox's processes, which include the editor's own. */
+    openCodes: () => {
+      const listed = execaSync("ps", ["-o", "args=", "-p", scene.box.processes().join(",")], { reject: false });
+      return listed.stdout.split("\n").filter((line) => line.startsWith(scene.box.env.ARCHER_OPENCODE!));
     },
+    servers: () => scene.openCodes().filter((line) => line.includes(" serve ")),
 
     /** Run PRD with a typed line. */
     async run(line: string, pipeline: string, ...toggled: string[]) {
