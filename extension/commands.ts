@@ -9,7 +9,7 @@ import { openChanges, openFileChange } from "./review/diffs.ts";
 import { dismissFinding, fixFinding, requestChanges } from "./review/follow-up.ts";
 import { abort, approve, pickReviewAction, reviewedStep, startApp, takeOver } from "./review/gate.ts";
 import { drop, finish, prune, revertFile, revertHunk, rewind } from "./rewrite.ts";
-import { checkSetup, findOpenCode, getStarted, installOpenCode, logIn } from "./setup.ts";
+import { checkSetup, findOpenCode, getStarted, installOpenCode, logIn, setOpenCodePath } from "./setup.ts";
 import { runDemo } from "./start/demo.ts";
 import { mend, resume, resumeWith } from "./start/resume.ts";
 import { runPrd } from "./start/run-prd.ts";
@@ -67,6 +67,7 @@ const OTHER_COMMANDS: Record<string, (host: Host, argument: never) => unknown> =
   findOpenCode,
   installOpenCode,
   logIn,
+  setOpenCodePath,
   showOutput: ({ log }) => log.show(),
   getStarted,
 };

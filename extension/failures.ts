@@ -48,7 +48,7 @@ export function mendsFor({ code, position }: Problem): Offers<undefined> {
     case "no-opencode":
       return {
         "Install OpenCode": command("archer.installOpenCode"),
-        "Set Path": command("workbench.action.openSettings", "archer.openCodePath"),
+        "Set Path": command("archer.setOpenCodePath"),
       };
     case "no-login":
       return { "Log In": command("archer.logIn") };

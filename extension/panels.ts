@@ -13,6 +13,8 @@ interface Shown {
   panel: WebviewPanel;
   view: View;
   target: Target;
+  /** The report that the page shows. */
+  markdown?: string;
 }
 
 /** The webviews: a dashboard for each run, and a page for each report or summary. */
@@ -76,7 +78,7 @@ export class Panels {
   private receive(shown: Shown, message: WebviewMessage): void {
     const { run } = shown.target;
     const live = this.runs.get(run)?.live;
-    if (message.type === "ready") this.post(shown).catch(showFailure);
+    if (message.type === "ready") this.post(Object.assign(shown, { markdown: undefined })).catch(showFailure);
     else if (message.type !== "action") live?.send(message);
     // A report holds an agent's text, so its page may do nothing but open a file.
     else if (shown.view === "report" ? message.action === "openFile" : Object.hasOwn(ACTIONS, message.action))
@@ -97,6 +99,10 @@ export class Panels {
       shown.view === "dashboard"
         ? { view: "dashboard", state, live: Boolean(live), unsentComments: this.comments.unsent(id).length }
         : await reportPage(run, shown.target.step);
+    if (page.view === "report") {
+      if (page.markdown === shown.markdown) return;
+      shown.markdown = page.markdown;
+    }
     if (this.shown.has(shown)) await shown.panel.webview.postMessage(page);
   }
 }

@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { commands, env, ProgressLocation, Uri, window, workspace } from "vscode";
+import { commands, ConfigurationTarget, env, ProgressLocation, Uri, window, workspace } from "vscode";
 import { command, notify } from "./failures.ts";
 import type { Host } from "./host.ts";
+import { setting } from "./settings.ts";
 import { suggestCommand } from "./terminals.ts";
 import { withoutIcons } from "./text.ts";
 
@@ -29,6 +30,20 @@ export async function findOpenCode({ engine }: Host): Promise<void> {
   const { path, version } = await engine.use((archer) => archer.installation());
   await commands.executeCommand("setContext", "archer.openCodeFound", true);
   notify("Information", `Found OpenCode ${version} at ${path}.`, { "Log In": command("archer.logIn") });
+}
+
+export async function setOpenCodePath(host: Host): Promise<void> {
+  const path = await window.showInputBox({
+    title: "OpenCode Path",
+    value: setting("openCodePath"),
+    placeHolder: "The OpenCode program. Leave it empty to have Archer look for it.",
+    ignoreFocusOut: true,
+  });
+  if (path === undefined) return;
+  await workspace
+    .getConfiguration("archer")
+    .update("openCodePath", path.trim() || undefined, ConfigurationTarget.Global);
+  await findOpenCode(host);
 }
 
 export async function logIn({ engine }: Host): Promise<void> {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { commands, window, workspace, type Disposable, type TextDocument } from "vscode";
-import { listSome } from "../core/protocol/index.ts";
+import { findStep, listSome } from "../core/protocol/index.ts";
 import { isInside } from "../core/system/files.ts";
 import { notify } from "./failures.ts";
 import type { Runs } from "./runs/runs.ts";
@@ -25,32 +25,26 @@ export async function askToSave(directory: string, why: string, except?: TextDoc
 
 /** The editor never overwrites either side by itself, but would stay silent until the user saves. */
 export function guardUnsavedFiles(runs: Runs): Disposable {
-  const warned = new WeakMap<TextDocument, Set<string>>();
-  const seen = new WeakSet<object>();
-  return runs.onDidChange((changed) => {
-    for (const { live, state } of changed) {
-      if (!live || !state) continue;
+  return runs.onDidAttach(({ live }) => {
+    const warned = new Set<TextDocument>();
+    live?.subscribe((event, state) => {
+      if (event.type !== "step.wrote" && event.type !== "step.finished") return;
+      if (findStep(state, event.step)?.plan.kind !== "agent") return;
       const { directory } = state.repository;
-      for (const step of state.steps) {
-        // A quick step can write and commit between two updates.
-        const lists = [step.written, ...step.commits.map(({ files }) => files)].filter((list) => !seen.has(list));
-        for (const list of lists) seen.add(list);
-        if (step.endedAt !== undefined && step.endedAt < (state.clock.since ?? 0)) continue;
-        const paths = new Set(lists.flat().map((file) => join(directory, typeof file === "string" ? file : file.path)));
-        if (paths.size === 0 || step.plan.kind === "gate") continue;
-        for (const document of unsavedIn(directory).filter(({ uri }) => paths.has(realPath(uri.fsPath)))) {
-          const steps = warned.get(document) ?? new Set();
-          if (!steps.has(state.id + step.name)) warnOfClash(document, step.name);
-          warned.set(document, steps.add(state.id + step.name));
-        }
+      const files = event.type === "step.wrote" ? event.files : (event.commit?.files.map(({ path }) => path) ?? []);
+      for (const document of unsavedIn(directory)) {
+        const path = realPath(document.uri.fsPath);
+        if (warned.has(document) || !files.some((file) => join(directory, file) === path)) continue;
+        warned.add(document);
+        warnOfClash(document, event.step);
       }
-    }
+    });
   });
 }
 
 function warnOfClash({ uri }: TextDocument, step: string): void {
   const name = workspace.asRelativePath(uri);
-  notify("Warning", `${step} changed ${name}, in which you have unsaved edits. Compare the two, then save.`, {
+  notify("Warning", `${step} is changing ${name}, in which you have unsaved edits. Compare the two, then save.`, {
     Compare: () => commands.executeCommand("workbench.files.action.compareWithSaved", uri),
   });
 }

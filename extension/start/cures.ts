@@ -16,9 +16,14 @@ export async function offerCure(engine: Engine, problem: Problem, more: Cures = 
   return offer("Error", text, offers);
 }
 
+/** What only a run that has not started yet can do. */
+export function curesForNewRun({ code }: Problem): Cures {
+  const worktree = { "Use a Worktree": (): RunOptions => ({ worktree: true }) };
+  if (code === "dirty-tree") return { "Include Changes": () => ({ includeDirty: true }), ...worktree };
+  return code === "locked" ? worktree : {};
+}
+
 function curesFor({ code, models }: Problem): Cures {
-  if (code === "dirty-tree")
-    return { "Include Changes": () => ({ includeDirty: true }), "Use a Worktree": () => ({ worktree: true }) };
   if (code !== "missing-models") return {};
   const logIn = { "Log In": command("archer.logIn") };
   if (!models?.available.length) return logIn;

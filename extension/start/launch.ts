@@ -1,17 +1,18 @@
 import { commands, ProgressLocation, window } from "vscode";
 import type { Archer, Run } from "../../core/index.ts";
-import { problemOf, type RunOptions } from "../../core/protocol/index.ts";
+import { problemOf, type Problem, type RunOptions } from "../../core/protocol/index.ts";
 import type { Engine } from "../engine.ts";
 import type { Host } from "../host.ts";
 import type { LoadedRun } from "../runs/runs.ts";
 import { setting } from "../settings.ts";
-import { offerCure } from "./cures.ts";
+import { offerCure, type Cures } from "./cures.ts";
 
 /** Starts or resumes a run. Where the core refuses, it offers the cure and tries again with it. */
 export async function launch(
   host: Host,
   engine: Engine,
   begin: (archer: Archer, cures: RunOptions) => Promise<Run>,
+  moreCures?: (problem: Problem) => Cures,
 ): Promise<LoadedRun | undefined> {
   for (let cures: RunOptions = {}; ;) {
     try {
@@ -25,8 +26,9 @@ export async function launch(
       }
       return run;
     } catch (error) {
-      host.log.write(problemOf(error).message);
-      const cure = await offerCure(engine, problemOf(error));
+      const problem = problemOf(error);
+      host.log.write(problem.message);
+      const cure = await offerCure(engine, problem, moreCures?.(problem));
       if (!cure) return undefined;
       cures = { ...cures, ...cure };
     }

@@ -5,6 +5,7 @@ import type { Host } from "../host.ts";
 import { realPath } from "../runs/workspace.ts";
 import { setting } from "../settings.ts";
 import { askToSave } from "../unsaved.ts";
+import { curesForNewRun } from "./cures.ts";
 import { launch } from "./launch.ts";
 import { pickOptions } from "./options-picker.ts";
 import { PipelinePicker } from "./pipeline-picker.ts";
@@ -42,13 +43,17 @@ export async function runPrd(host: Host, request: Request): Promise<void> {
   if (!options) return;
   if (!options.worktree && !(await askToSave(directory, "The agents see only what is on disk.", prd?.document))) return;
   const prdFile = prd?.document?.uri.scheme === "file" ? realPath(prd.document.uri.fsPath) : undefined;
-  await launch(host, engine, (archer, cures) =>
-    archer.start({
-      directory,
-      prd: prd?.text || undefined,
-      prdFile,
-      options: { ...options, ...cures },
-      interactive: true,
-    }),
+  await launch(
+    host,
+    engine,
+    (archer, cures) =>
+      archer.start({
+        directory,
+        prd: prd?.text || undefined,
+        prdFile,
+        options: { ...options, ...cures },
+        interactive: true,
+      }),
+    curesForNewRun,
   );
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { retried } from "./support/editor.ts";
 import { confirmPipeline, shell, textOf, useScene, write } from "./support/scene.ts";
 
 const LIST = Array.from({ length: 30 }, (_, index) => `item ${index + 1}\n`).join("");
@@ -13,8 +14,10 @@ const { servers } = scene;
 test("the sidebar and the walkthrough welcome, and no server runs until one is needed", async () => {
   await scene.editor.page.getByRole("tab", { name: "Archer" }).click();
   await textOf(scene.editor.page.locator(".sidebar")).toContain("Describe a feature");
-  await scene.editor.command("Archer: Get Started");
-  await scene.editor.page.getByRole("button", { name: "Find OpenCode" }).last().click();
+  await retried(async () => {
+    await scene.editor.command("Archer: Get Started");
+    await scene.editor.page.getByRole("button", { name: "Find OpenCode", exact: true }).click({ timeout: 5000 });
+  });
   await scene.editor.notification(/Found OpenCode 2\./);
   expect(servers()).toEqual([]);
 });
@@ -156,6 +159,7 @@ test("a run that the CLI drives appears in the tree, live, and moves the one bef
   await scene.stands("From the terminal", "Unverified");
   await editor.expand("implementer");
   await editor.row("cli.txt").waitFor();
+  await textOf(editor.page.getByRole("tree", { name: "History" })).toContain("Stop me");
 });
 
 test("a hunk and a file are reverted, and steps are dropped and rewound, from the tree", async () => {
@@ -213,7 +217,36 @@ test("a bad config, missing models and a dirty tree each come with the button th
   expect(box.git("show", "--name-only", "--format=")).toBe(".archer/config.yaml\na.txt");
 });
 
-test("the server ends when it has been idle, and a wrong path to OpenCode leads to its setting", async () => {
+test("a budget from the options stops a run, which goes on with a higher one and hears a rejection's note", async () => {
+  const { editor, box } = scene;
+  const usage = { prompt_tokens: 300_000, completion_tokens: 0 };
+  const turns = [{ ...write("a.txt", "a\n"), usage }];
+  scene.script({ implementer: () => turns.shift() ?? { hang: true } });
+  await scene.run("Costly", "solo", "More options");
+  await editor.pick("Budget");
+  await editor.picker.getByText("Stop when the run has cost").waitFor();
+  await editor.input.fill("0.1");
+  await editor.input.press("Enter");
+  await editor.pick("Start");
+  await scene.stands("Costly", "Failed");
+  await textOf(editor.webview().locator(".figures")).toMatch(/\$0\.30\s+of \$0\.10/);
+
+  // Several lines cannot be read in a notification, so it offers no way to allow them.
+  turns.push(shell("node -p 1\nnode -p 2"), { text: "# Within budget" });
+  await editor.pressInNotification("$0.10", "Raise the Budget");
+  await editor.picker.getByText("The new budget").waitFor();
+  await editor.input.fill("5");
+  await editor.input.press("Enter");
+  await editor.webview().getByRole("button", { name: "Continue Step" }).click();
+  await textOf(await editor.notification("asks for permission")).not.toContain("Allow");
+  await editor.hideNotifications();
+  await editor.webview().getByRole("textbox").fill("Not today");
+  await editor.webview().getByRole("button", { name: "Reject" }).press("Enter");
+  await scene.stands("Costly", "Unverified");
+  expect(box.model.requests.at(-1)!.last).toContain("Not today");
+});
+
+test("the server ends when it has been idle, and a wrong path to OpenCode is mended from its message", async () => {
   const { editor } = scene;
   editor.server.writeSettings({ "archer.serverIdleMinutes": 0.1 });
   await editor.reload();
@@ -228,5 +261,6 @@ test("the server ends when it has been idle, and a wrong path to OpenCode leads 
   await editor.reload();
   await scene.run("No OpenCode", "solo");
   await editor.pressInNotification("no-such-opencode", "Set Path");
-  await textOf(editor.activeTab()).toContain("Settings");
+  await editor.type("The OpenCode program", scene.box.env.ARCHER_OPENCODE!);
+  await editor.notification("Found OpenCode");
 });

@@ -1,0 +1,165 @@
+import { expect, test } from "vitest";
+import { shell, textOf, useScene, write } from "./support/scene.ts";
+
+const scene = useScene({ files: { "notes.txt": "notes\n" } });
+const SUM = "export function sum(a, b) {\n  return a - b;\n}\n";
+
+test("a line comment outlasts a reload at the gate, reaches the model, and comes back as a commit", async () => {
+  const { editor, box } = scene;
+  scene.script({
+    implementer: [
+      write("sum.js", SUM),
+      { text: "# Add sum" },
+      write("sum.js", SUM.replace("-", "+")),
+      { text: "# Add, not subtract" },
+    ],
+  });
+  await scene.run("Sum two numbers", "gated");
+  await textOf(editor.activeTab()).toContain("Changes: Sum two numbers");
+  await editor.commentOn("return a - b", "This subtracts.");
+
+  await editor.reload();
+  await editor.pressInNotification("1 unsent comment", "Resume");
+  await textOf(editor.page.locator(".review-widget .comment-body")).toContain("This subtracts.");
+  await editor.pressInTitle("Request Changes…");
+  await editor.type("Anything to add?", "Keep the name.");
+
+  await textOf(editor.page.locator(".multiDiffEditor")).toContain("return a + b");
+  const { last } = box.model.requests[2]!;
+  for (const part of ["sum.js:2", "return a - b;", "This subtracts.", "Keep the name."]) expect(last).toContain(part);
+  expect(await editor.page.locator(".review-widget").count()).toBe(0);
+
+  // An edit by hand that is not saved yet.
+  await editor.openFile("notes.txt");
+  await editor.page.locator(".editor-instance .view-lines").click();
+  await editor.page.keyboard.insertText("by hand");
+  await editor.pressOnRow("Ready for your review", "Approve");
+  await textOf(editor.dialog()).toContain("Save notes.txt first?");
+  await editor.pressInDialog("Save");
+  await scene.stands("Sum two numbers", "Unverified");
+  expect(scene.subjects()).toEqual([
+    "archer(implementer): Add sum",
+    "archer(implementer): Add, not subtract",
+    expect.stringMatching(/^archer\(human-review\)/),
+  ]);
+  expect(box.git("show", "HEAD:notes.txt")).toContain("by hand");
+});
+
+test("a reload in mid-step, with a question open, goes on once with one click", async () => {
+  const { editor, box } = scene;
+  scene.script({ implementer: [write("first.txt", "1\n"), shell("node -p 1")] });
+  await scene.run("Reload me", "solo");
+  await editor.row("node -p 1").waitFor();
+  const turns = [write("second.txt", "2\n"), { text: "# Both files" }];
+  scene.script({ implementer: () => turns.shift() });
+
+  await editor.reload();
+  await editor.pressInNotification("“Reload me” was interrupted", "Resume");
+  await scene.stands("Reload me", "Unverified");
+  expect(scene.subjects()).toEqual(["archer(implementer): Both files"]);
+  expect(box.git("show", "--name-only", "--format=")).toBe("first.txt\nsecond.txt");
+  await expect.poll(scene.servers).toHaveLength(1);
+});
+
+test("the app and OpenCode's interface open in terminals, which end with the gate", async () => {
+  const { editor, box } = scene;
+  box.write(
+    "../app.js",
+    "console.log('app is up'); require('fs').writeFileSync('../app.pid', `${process.pid}`); setInterval(() => {}, 1000)",
+  );
+  scene.config("", "appRunCommand: node ../app.js");
+  scene.script({ implementer: [write("a.txt", "a\n"), { text: "# A marker for the terminal" }] });
+  await scene.run("Show the app", "gated");
+  await editor.chooseFromRowMenu("Ready for your review", "Start App");
+  const terminal = editor.page.locator(".terminal-wrapper.active .xterm-rows");
+  await textOf(terminal).toContain("app is up");
+  await editor.chooseFromRowMenu("Ready for your review", "Take Over in OpenCode");
+  await textOf(terminal).toContain("A marker for the terminal");
+
+  await editor.pressOnRow("Ready for your review", "Approve");
+  await scene.stands("Show the app", "Unverified");
+  await expect.poll(box.processes).not.toContain(Number(box.read("../app.pid")));
+  await expect.poll(scene.openCodes).toEqual([expect.stringContaining(" serve ")]);
+
+  await editor.pressOnRow("implementer", "Open Session");
+  await textOf(terminal).toContain("A marker for the terminal");
+  await editor.command("Terminal: Kill All Terminals");
+});
+
+test("unsaved edits in a file that the agent changes are kept, and the user is told", async () => {
+  const { editor, box } = scene;
+  scene.script({
+    implementer: [
+      { tools: [["read", { filePath: "notes.txt" }]] },
+      write("notes.txt", "the agent's\n"),
+      { text: "# Notes" },
+    ],
+  });
+  await editor.openFile("notes.txt");
+  await editor.page.locator(".editor-instance .view-lines").click();
+  await editor.page.keyboard.insertText("mine");
+  await scene.run("Clash", "solo");
+  await editor.pressInDialog("Keep Unsaved");
+  await scene.stands("Clash", "Unverified");
+  await editor.pressInNotification("implementer is changing notes.txt", "Compare");
+  await textOf(editor.page.locator(".editor.modified .view-lines")).toContain("mine");
+  expect(box.read("notes.txt")).toBe("the agent's\n");
+  await editor.openFile("notes.txt");
+  await editor.command("File: Revert File");
+});
+
+test("findings open at their line from the Problems panel, are fixed or dismissed, and the run is finished", async () => {
+  const {
+    editor,
+    box,
+    editor: { page },
+  } = scene;
+  const block = (content: object) => `\n\n\`\`\`archer\n${JSON.stringify(content)}\n\`\`\``;
+  const wrong = {
+    id: "F1",
+    severity: "critical",
+    title: "Subtracts where it should add",
+    file: "sum.js",
+    line: 2,
+    status: "open",
+  };
+  const vague = { id: "F2", severity: "high", title: "Takes any type", file: "sum.js", line: 1, status: "open" };
+  const criteria = [{ id: "AC1", met: true, evidence: ["sum.js:1"] }];
+  scene.config("checks: [node --check sum.js || test ! -e sum.js]\n");
+  scene.script({
+    implementer: [write("sum.js", SUM.replace("export ", "")), { text: "# Add sum" }],
+    security: [{ text: `# Two faults${block({ findings: [wrong, vague], criteria })}` }],
+  });
+  await scene.run("- [ ] It sums", "audited");
+  await editor.row("Verdict: Needs attention").waitFor();
+  await textOf(editor.row("Checks")).toContain("1 of 1 pass");
+  await textOf(editor.row("Criteria")).toContain("1 of 1 met");
+  await textOf(editor.webview().getByRole("region", { name: "Findings" })).toMatch(/2 of 2 open[^]*F1 Subtracts/i);
+  await editor.command("Notifications: Clear All Notifications");
+
+  await editor.command("Problems: Focus on Problems View");
+  await page.locator(".markers-panel").getByText(wrong.title).click();
+  await textOf(editor.activeTab()).toContain("sum.js");
+  await textOf(editor.statusBar()).toContain("Ln 2,");
+
+  await editor.command("Archer: Open Changes");
+  const thread = (title: string) => page.locator(".review-widget", { hasText: title });
+  await thread(vague.title).getByRole("button", { name: "Dismiss…" }).click();
+  await editor.type("Why is it not a problem?", "The callers are typed");
+  await textOf(editor.row("Findings")).toContain("1 of 2 open");
+
+  const fixed = block({ findings: [{ ...wrong, status: "fixed" }] });
+  scene.script({
+    implementer: [write("sum.js", "function sum(a, b) {\n  return a + b;\n}\n"), { text: `# Add${fixed}` }],
+  });
+  await thread(wrong.title).getByRole("button", { name: "Fix", exact: true }).click();
+  await editor.row("Verdict: Done").waitFor();
+  expect(box.model.requests.at(-1)!.text).toContain("F1 (critical) Subtracts where it should add at sum.js:2");
+  await textOf(page.locator(".markers-panel")).not.toContain(wrong.title);
+
+  await editor.webview().getByRole("button", { name: "Finish…" }).click();
+  await editor.type("Commit message", "Sum two numbers");
+  await editor.pressInNotification("Finished as", "Open PR.md");
+  await textOf(editor.activeTab()).toContain("PR.md");
+  expect(scene.subjects()).toEqual(["Sum two numbers"]);
+});
