@@ -32,6 +32,21 @@ const V1_PERMISSIONS: Record<Access, Settings> = {
   user: { bash: "ask", question: "allow" },
 };
 
+/** Built-in plugins that no step can use. They cost start-up time, and advertise themselves in each request. */
+const V2_UNUSED = [
+  "browser",
+  "goal",
+  "plan",
+  "warming",
+  "skill",
+  "tools",
+  "tool.schedule",
+  "tool.artifact",
+  "tool.image-generate",
+  "tool.websearch",
+  "websearch.*",
+];
+
 function agents(settingsOf: (access: Access) => Settings): Settings {
   const entries = Object.entries(AGENTS) as [Access, string][];
   return Object.fromEntries(entries.map(([access, name]) => [name, { mode: "primary", ...settingsOf(access) }]));
@@ -71,7 +86,7 @@ const V2: Dialect = {
     snapshots: false,
     lsp: false,
     formatter: false,
-    plugins: [join(DIST_DIR, "opencode-2")],
+    plugins: [join(DIST_DIR, "opencode-2"), ...V2_UNUSED.map((id) => `-opencode.${id}`)],
     experimental: { todo: true },
     agents: agents((access) => ({ system: access === "user" ? undefined : BASE_PROMPT })),
   },

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listProcesses, outputOf } from "./process-table.ts";
+import { listProcesses, outputOf, startOf } from "./process-table.ts";
 
 /** The processes that have `marker` as a variable in their environment, those of `root`, and their descendants. */
 export interface Tree {
@@ -20,14 +20,19 @@ export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
     if (tree.root) outputOf("taskkill.exe", ["/PID", String(tree.root), "/T", "/F"]);
     return;
   }
-  const start = performance.now();
-  let members = new Set(tree.root ? [tree.root] : []);
-  for (let pause = 2; performance.now() - start < graceMs + FORCED_MS; pause = Math.min(pause * 2, 50)) {
-    const isForced = performance.now() - start >= graceMs;
-    const isFirstRound = pause === 2;
+  const forceAt = performance.now() + graceMs;
+  let members = membersOf(tree, new Set(tree.root ? [tree.root] : []));
+  // Each round also finds what the members of the last one started meanwhile.
+  while (members.size > 0 && performance.now() < forceAt + FORCED_MS) {
+    const isForced = performance.now() >= forceAt;
+    for (const pid of members) signal(pid, isForced ? "SIGKILL" : "SIGTERM");
+    await untilGone([...members], isForced ? forceAt + FORCED_MS : forceAt);
     members = membersOf(tree, members);
-    if (members.size === 0) return;
-    if (isForced || isFirstRound) for (const pid of members) signal(pid, isForced ? "SIGKILL" : "SIGTERM");
+  }
+}
+
+async function untilGone(pids: number[], deadline: number): Promise<void> {
+  for (let pause = 1; performance.now() < deadline && pids.some(startOf); pause = Math.min(pause + 1, 50)) {
     await sleep(pause);
   }
 }

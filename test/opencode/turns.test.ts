@@ -4,8 +4,14 @@ import { openAgent, shareServer, shell, subagent, textFile } from "./harness.ts"
 
 const RULES = { "AGENTS.md": "Rule of the agents\n", "CLAUDE.md": "Rule of Claude\n" };
 
+const SKILL = "---\nname: house\ndescription: The house style\n---\nUse tabs.\n";
+
 describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
-  const rig = shareServer({ opencode, files: RULES, repoName: "my répo 文" });
+  const rig = shareServer({
+    opencode,
+    files: { ...RULES, ".opencode/skills/house/SKILL.md": SKILL },
+    repoName: "my répo 文",
+  });
 
   test("lists models with their variants, and no key", async () => {
     expect((await rig.opencode.installation()).version).toMatch(new RegExp(`^${opencode}\\.`));
@@ -44,7 +50,7 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
     const [first, second] = agent.requests();
     expect(agent.requests()).toHaveLength(2);
     expect(first.text.includes(long)).toBe(true);
-    for (const once of ["Rule of the agents", "Rule of Claude", "You are the tester's agent."]) {
+    for (const once of ["Rule of the agents", "Rule of Claude", "The house style", "You are the tester's agent."]) {
       expect(second.text.split(once).length - 1, once).toBe(1);
     }
     expect(first.body).toMatchObject({ temperature: 0.25, reasoning_effort: "xhigh" });

@@ -12,10 +12,7 @@ interface Context {
   tool: Hooks<"execute.before" | "execute.after", { sessionID: string; id: string; tool: string; input: ToolInput }>;
   permission: Hooks<"evaluate", { sessionID: string; source?: { id: string }; effect: string }>;
   shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
-  session: Hooks<
-    "context",
-    { sessionID: string; system: SystemPart[]; options: { temperature?: number }; tools: Record<string, unknown> }
-  >;
+  session: Hooks<"context", { sessionID: string; system: SystemPart[]; options: { temperature?: number } }>;
 }
 
 interface SystemPart {
@@ -37,12 +34,11 @@ async function setup({ location: { directory }, tool, permission, shell, session
   await permission.hook("evaluate", (event) => {
     if (event.effect === "ask" && allowed.has(`${event.sessionID}/${event.source?.id}`)) event.effect = "allow";
   });
-  await session.hook("context", async ({ sessionID, system, options, tools }) => {
+  await session.hook("context", async ({ sessionID, system, options }) => {
     const { role, isBare, temperature } = await askArcher("request", { directory, session: sessionID });
     if (temperature !== undefined) options.temperature = temperature;
     if (!role) return;
-    // No rule can take `opencode_worktree_remove` away, since it counts as an edit.
-    for (const name of Object.keys(tools)) if (name.startsWith("opencode_")) delete tools[name];
+
     const [base, ...rest] = system.map((part) => ({ ...part, text: pruned(part, directory) }));
     const own: SystemPart = { type: "text", text: role };
     system.splice(0, system.length, ...(isBare ? [own] : [base!, own, ...rest.filter(({ text }) => text)]));
@@ -57,9 +53,7 @@ function pruned({ text, metadata }: SystemPart, directory: string): string {
   const attached = sections
     .flatMap((section) => section.text.split(/^(?=Instructions from: )/m))
     .find((file) => file.startsWith(`Instructions from: ${join(directory, "AGENTS.md")}\n`));
-  return text
-    .replace(attached ?? "", "")
-    .replace(/^.*(approved for external access|tools\.opencode\.session_move).*\n?/gm, "");
+  return text.replace(attached ?? "", "").replace(/^.*approved for external access.*\n?/gm, "");
 }
 
 export default { id: "archer", setup };
