@@ -43,13 +43,13 @@ export async function dismissCommand(id: string, finding: string, reason: string
   return EXIT.done;
 }
 
-/** Ctrl+C still reaches a hook or a signer that waits, and Archer lives to put the branch back. */
+/** Ctrl+C, or closing the terminal, still reaches a hook or a signer that waits, and Archer lives to put the branch back. */
 async function uninterrupted<T>(rewrite: () => Promise<T>): Promise<T> {
   const ignore = (): void => {};
-  process.on("SIGINT", ignore);
+  process.on("SIGINT", ignore).on("SIGHUP", ignore);
   try {
     return await rewrite();
   } finally {
-    process.off("SIGINT", ignore);
+    process.off("SIGINT", ignore).off("SIGHUP", ignore);
   }
 }

@@ -16,7 +16,6 @@ const GUESSES: Record<string, string> = {
   clean: "runs prune",
   review: "--pipeline review",
   ...Object.fromEntries(["list", "ls", "status", "log", "logs", "history", "show"].map((word) => [word, "runs"])),
-  ...Object.fromEntries(["start", "stop", "login", "models", "update"].map((word) => [word, "--help"])),
 };
 
 const READ_FAULTS: Record<string, string> = {
@@ -78,6 +77,11 @@ function refuseMistypedCommand(words: string[], commands: string[]): void {
     throw new ArcherError("usage", `"${word}" is no command of Archer's.`, {
       cure: `Did you mean \`archer ${meant}\`? A prompt takes a few words, in quotes.`,
     });
+  if (words.length === 1 && /^[a-z][a-z-]{2,}$/.test(word)) {
+    throw new ArcherError("usage", `"${word}" is no command of Archer's.`, {
+      cure: "`archer --help` lists them. A prompt takes a few words, in quotes.",
+    });
+  }
   if (words.length > 1)
     throw new ArcherError("usage", "The prompt must be one argument.", {
       cure: `Put it in quotes: archer ${shellWord(words.join(" "))}`,

@@ -21,20 +21,24 @@ class Prompter {
     return done ? undefined : value.trim();
   }
 
-  /** Asks until the answer starts with one of the words, or with its first letter alone, or with one that is spelt out. */
+  /**
+   * Asks until the answer is one of the words or its first letter, or one of those `speltOut`. Only the word
+   * `withText` may be followed by text, so that "a button is missing" approves nothing.
+   */
   async choose<Word extends string>(
     prompt: string,
     words: readonly Word[],
-    speltOut: readonly Word[] = [],
+    { speltOut = [], withText }: { speltOut?: readonly Word[]; withText?: Word } = {},
   ): Promise<{ word: Word; rest: string } | undefined> {
     for (;;) {
       const line = await this.ask(prompt);
       if (line === undefined) return undefined;
-      const [, typed = "", rest = ""] = /^(\S*)\s*(.*)/.exec(line)!;
+      const [, first = "", rest = ""] = /^(\S*)\s*(.*)/.exec(line)!;
+      const typed = first.toLowerCase();
       const word =
-        words.find((candidate) => [candidate, candidate[0]].includes(typed.toLowerCase())) ??
+        words.find((candidate) => candidate === typed || candidate[0] === typed) ??
         speltOut.find((candidate) => candidate === typed);
-      if (word) return { word, rest };
+      if (word && (rest === "" || word === withText)) return { word, rest };
     }
   }
 

@@ -65,7 +65,10 @@ async function askReview(gate: Gate, prompter: Prompter): Promise<GateAnswer | "
   const app = run.state.plan.settings.appRunCommand ? "[s]tart or restart the app, " : "";
   const prompt = `review? [a]pprove, [n]otes, [d]iff, [t]ake over in OpenCode, ${app}[q]uit >`;
   for (;;) {
-    const choice = await prompter.choose(prompt, ["approve", "notes", "diff", "take", "start", "quit"], ["abort"]);
+    const choice = await prompter.choose(prompt, ["approve", "notes", "diff", "take", "start", "quit"], {
+      speltOut: ["abort"],
+      withText: "notes",
+    });
     if (!choice || choice.word === "quit" || choice.word === "abort") return { choice: "abort" };
     if (choice.word === "approve") return { choice: "approve" };
     run.send({ type: choice.word === "start" ? "startApp" : "holdApp" });

@@ -1,5 +1,12 @@
 import type { Archer, Env, Run } from "../../core/index.ts";
-import { activityLabel, formatTime, MODE_LABELS, type FeedLine, type RunState } from "../../core/protocol/index.ts";
+import {
+  activityLabel,
+  formatDuration,
+  formatTime,
+  MODE_LABELS,
+  type FeedLine,
+  type RunState,
+} from "../../core/protocol/index.ts";
 import { paint, print } from "./output.ts";
 import { askQuestion } from "./questions.ts";
 
@@ -12,12 +19,7 @@ export async function showProgress(archer: Archer, run: Run, env: Env): Promise<
   // Parallel steps go on while one asks. Their lines wait, so that the question stays in sight.
   const held: string[] = [];
   const heartbeat = setInterval(() => {
-    const { steps, questions } = run.state;
-    const at = Date.now();
-    if (asking) return;
-    for (const step of steps.filter(({ status }) => status === "running")) {
-      print(formatLine({ at, step: step.name, tone: "muted", text: activityLabel(step, questions, at) }));
-    }
+    if (!asking) print(...waitingLines(run.state, Date.now()).map(formatLine));
   }, SILENCE_MS);
 
   function askNext(): void {
@@ -47,6 +49,16 @@ export async function showProgress(archer: Archer, run: Run, env: Env): Promise<
   clearInterval(heartbeat);
   await asking;
   return state;
+}
+
+/** Between steps, such as while the merged tree is checked, the last line says what goes on. */
+function waitingLines({ steps, questions, feed }: RunState, at: number): Omit<FeedLine, "sequence">[] {
+  const running = steps.filter(({ status }) => status === "running");
+  if (running.length > 0)
+    return running.map((step) => ({ at, step: step.name, tone: "muted", text: activityLabel(step, questions, at) }));
+  return feed
+    .slice(-1)
+    .map((last) => ({ ...last, at, tone: "muted", text: `${last.text} (${formatDuration(at - last.at)} so far)` }));
 }
 
 function formatLine({ at, step, tone, text }: Omit<FeedLine, "sequence">): string {

@@ -33,11 +33,10 @@ async function askPermission(
     paint("muted", `The mode is ${MODE_LABELS[run.state.mode]}; type yolo, smart or off to change it.`),
   );
   for (;;) {
-    const choice = await prompter.choose(
-      "approve? [o]nce, [a]lways, [r]eject >",
-      ["once", "always", "reject"],
-      ["yolo", "smart", "off"],
-    );
+    const choice = await prompter.choose("approve? [o]nce, [a]lways, [r]eject >", ["once", "always", "reject"], {
+      speltOut: ["yolo", "smart", "off"],
+      withText: "reject",
+    });
     if (!choice || choice.word === "reject") return { choice: "reject", note: choice?.rest };
     if (choice.word === "once" || choice.word === "always") return { choice: choice.word };
     run.send({ type: "setMode", mode: choice.word === "yolo" ? "auto" : choice.word });

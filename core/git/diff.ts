@@ -1,4 +1,4 @@
-import type { CommitRange, FileChange } from "../protocol/index.ts";
+import { pathsOf, type CommitRange, type FileChange } from "../protocol/index.ts";
 import { literal, type Git } from "./git.ts";
 
 /** Plumbing, so that the user's colour, pager, prefix and diff driver settings change nothing. */
@@ -83,8 +83,14 @@ export async function filePatches(
   return patches;
 }
 
-export async function writePatch(git: Git, { from, to }: CommitRange, file: string): Promise<void> {
-  await git.run([...DIFF, "-p", `--output=${file}`, from, to], { config: PLAIN_NAMES });
+export async function writePatch(
+  git: Git,
+  { from, to }: CommitRange,
+  file: string,
+  without: string[] = [],
+): Promise<void> {
+  const exclusions = without.map((path) => `:(exclude,literal)${path}`);
+  await git.run([...DIFF, "-p", `--output=${file}`, from, to, "--", ...exclusions], { config: PLAIN_NAMES });
 }
 
 export async function readBlob(git: Git, commit: string, path: string): Promise<Buffer | undefined> {
@@ -92,6 +98,6 @@ export async function readBlob(git: Git, commit: string, path: string): Promise<
   return exitCode === 0 ? stdout : undefined;
 }
 
-export function pathspecs({ path, oldPath }: FileChange): string[] {
-  return (oldPath === undefined ? [path] : [oldPath, path]).map(literal);
+export function pathspecs(file: FileChange): string[] {
+  return pathsOf(file).map(literal);
 }

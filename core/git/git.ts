@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { simpleGit } from "simple-git";
 import { ArcherError } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
@@ -5,6 +7,9 @@ import type { Env } from "../system/home.ts";
 /** Set when Archer is started from a hook or an alias. They would aim git at another repository, or change its output. */
 const FOREIGN_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|DIFF_OPTS|EXTERNAL_DIFF|CONFIG_PARAMETERS|\w+_PATHSPECS)$/;
+
+/** After a stop, a call gets this long to end by itself, so that a commit under way is completed. */
+const PATIENCE_MS = 3000;
 
 interface GitOptions {
   input?: string | Buffer;
@@ -24,10 +29,16 @@ export interface GitResult {
 export class Git {
   readonly directory: string;
   readonly env: Env;
+  private readonly stop?: AbortSignal;
 
-  constructor(directory: string, env: Env) {
+  constructor(directory: string, env: Env, stop?: AbortSignal) {
+    this.stop = stop;
     this.directory = directory;
     this.env = Object.fromEntries(Object.entries(env).filter(([name]) => !FOREIGN_VARIABLES.test(name)));
+  }
+
+  at(directory: string): Git {
+    return new Git(directory, this.env, this.stop);
   }
 
   async text(args: string[], options?: GitOptions): Promise<string> {
@@ -48,7 +59,7 @@ export class Git {
     const env = { ...this.env, LANGUAGE: "en", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", ...extra };
     const inheritedKeys = Object.entries(this.env).filter(([name]) => name.startsWith("GIT_CONFIG_KEY_"));
     let outcome: GitResult & { stderr: string } = { exitCode: -1, stdout: Buffer.alloc(0), stderr: "" };
-    await simpleGit({
+    const call = simpleGit({
       baseDir: this.directory,
       config,
       // The guards are for servers that pass on a stranger's input. This is the user's own environment.
@@ -68,9 +79,22 @@ export class Git {
       // simple-git waits 50 ms after a command that printed nothing. An empty chunk spares that.
       .outputHandler((_command, stdout) => stdout.once("end", () => stdout.emit("data", Buffer.alloc(0))))
       .raw(args);
+    await (this.stop ? unlessStuck(call, this.stop) : call);
     if (outcome.exitCode === 0 || answers.includes(outcome.exitCode)) return outcome;
     throw failure(args[0]!, outcome.stderr.trim() || outcome.stdout.toString().trim());
   }
+}
+
+/** A filter or a file system can keep git waiting for ever. */
+async function unlessStuck(call: Promise<unknown>, stop: AbortSignal): Promise<void> {
+  const ended = new AbortController();
+  const { signal } = ended;
+  const patience = async (): Promise<void> => {
+    if (!stop.aborted) await once(stop, "abort", { signal });
+    await sleep(PATIENCE_MS, undefined, { signal });
+    throw stop.reason;
+  };
+  await Promise.race([call, patience()]).finally(() => ended.abort(null));
 }
 
 function failure(command: string, output: string): ArcherError {

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { ArcherError, type CommitRange } from "../protocol/index.ts";
-import { createCommit, moveRef, syncIndex, withOwnIndex } from "./commit.ts";
+import { createCommit, identityFallback, withOwnIndex } from "./commit.ts";
 import { treeChanges } from "./diff.ts";
 import type { Git } from "./git.ts";
-import { gitVersion, positionOf } from "./repository.ts";
+import { moveRef, syncIndex } from "./move.ts";
+import { gitVersion, positionOf, type Checkout } from "./repository.ts";
 
 export interface LoggedCommit {
   id: string;
@@ -60,31 +62,41 @@ export async function replay(
   return { id: await createCommit(git, { tree: tree!, parent: onto, message: commit.message, identity }) };
 }
 
-/** Makes one commit of a range through `git commit`, so with the user's hooks and signing. On failure the branch is as it was. */
+/**
+ * Makes one commit of a range through `git commit`, so with the user's hooks and signing. For that the branch has to
+ * go back for a moment, and `guardRef` holds its tip meanwhile.
+ */
 export async function squash(
-  git: Git,
+  { git, gitDir }: Checkout,
   {
     branch,
     range,
     message,
-    identity,
+    guardRef,
     scratch,
-  }: { branch: string; range: CommitRange; message: string; identity: string[]; scratch: string },
+  }: { branch: string; range: CommitRange; message: string; guardRef: string; scratch: string },
 ): Promise<string> {
-  await withOwnIndex(git, scratch, range.to, async (env) => {
-    await moveRef(git, branch, { from: range.to, to: range.from });
-    try {
-      await git.run(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
-        env,
-        input: message,
-        config: identity,
-      });
-    } catch (error) {
-      await moveRef(git, branch, { from: range.from, to: range.to });
-      throw error;
-    }
-  });
+  const config = await identityFallback(git);
+  await git.run(["update-ref", guardRef, range.to]);
+  try {
+    await withOwnIndex(git, { folder: scratch, tree: range.to, original: join(gitDir, "index") }, async (env) => {
+      await moveRef(git, branch, { from: range.to, to: range.from });
+      await git.run(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { env, input: message, config });
+    });
+  } finally {
+    await endSquash(git, branch, guardRef);
+  }
   const { commit } = await positionOf(git);
   await syncIndex(git, await treeChanges(git, { from: range.to, to: commit }));
   return commit;
+}
+
+/** Puts the branch back where a squash failed, or was killed, before its commit. */
+export async function endSquash(git: Git, branch: string, guardRef: string): Promise<void> {
+  const tip = await git.text(["for-each-ref", "--format=%(objectname)", guardRef]);
+  if (!tip) return;
+  const now = await git.text(["rev-parse", `refs/heads/${branch}`]);
+  const { exitCode } = await git.run(["merge-base", "--is-ancestor", now, tip], { answers: [1] });
+  if (exitCode === 0) await moveRef(git, branch, { from: now, to: tip });
+  await git.run(["update-ref", "-d", guardRef]);
 }

@@ -4,6 +4,7 @@ export * from "./diff.ts";
 export { Git } from "./git.ts";
 export * from "./history.ts";
 export * from "./hooks.ts";
+export * from "./move.ts";
 export * from "./refs.ts";
 export * from "./repository.ts";
 export * from "./revert.ts";

@@ -5,7 +5,7 @@ export function runRef(runId: string, name: string): string {
   return `refs/archer/${runId}/${name}`;
 }
 
-/** Keeps a commit under a name that is not taken yet, and returns that ref. */
+/** Keeps a commit, or a blob, under a name that is not taken yet, and returns that ref. */
 export async function keepCommit(git: Git, runId: string, label: string, commit: string): Promise<string> {
   const ref = runRef(runId, `${label}-${commit.slice(0, 7)}`);
   await git.run(["update-ref", ref, commit]);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { oneAtATime } from "../system/one-at-a-time.ts";
-import { Git } from "./git.ts";
+import type { Git } from "./git.ts";
 
 /** The user's `post-checkout` hook is for the checkouts that they make. */
 const NO_HOOKS = [`core.hooksPath=${devNull}`];
@@ -19,7 +19,7 @@ export async function addWorktree(
   const target =
     branch && commit ? ["-b", branch, path, commit] : branch ? [path, branch] : ["--detach", path, commit!];
   await inTurn(() => git.run(["worktree", "add", "--quiet", "--no-checkout", ...target], { config: NO_HOOKS }));
-  await new Git(path, git.env).run(["reset", "--quiet", "--hard", "--no-recurse-submodules"], { config: NO_HOOKS });
+  await git.at(path).run(["reset", "--quiet", "--hard", "--no-recurse-submodules"], { config: NO_HOOKS });
 }
 
 /** Deletes the folder, whatever it holds, and makes git forget it. */

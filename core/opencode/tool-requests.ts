@@ -90,7 +90,8 @@ export function todosOf({ tool, input }: ToolCall): Todo[] | undefined {
 
 /** Whether a command goes on after its call has returned. */
 export function outlastsCall({ tool, input }: ToolCall): boolean {
-  return kindOf(tool) === "shell" && (input.background === true || /(?<![&>|<])&(?![&>])/.test(String(input.command)));
+  const unquoted = String(input.command).replaceAll(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "");
+  return kindOf(tool) === "shell" && (input.background === true || /(?<![&>|<])&(?![&>])/.test(unquoted));
 }
 
 /**

@@ -1,4 +1,5 @@
 import { formatBytes, type FileChange } from "../protocol/index.ts";
+import { hasSecretName } from "../system/secret-names.ts";
 
 export interface SizedChange extends FileChange {
   /** The larger of the two versions, in bytes. */
@@ -64,7 +65,12 @@ export function composeDiff(
   return { text: [...lines.map((line) => `${line}\n`), ...body].join(""), isCut: leftOut.length > 0 };
 }
 
+export function isSecret({ path, oldPath }: FileChange): boolean {
+  return hasSecretName(path) || (oldPath !== undefined && hasSecretName(oldPath));
+}
+
 function kindOf(change: SizedChange, patch: string | undefined): string | undefined {
+  if (isSecret(change)) return "secret";
   if (change.binary) return "binary";
   if (LOCKFILE.test(change.path)) return "lockfile";
   if (GENERATED_NAME.test(change.path)) return "generated";

@@ -4,6 +4,7 @@ import type { CheckRound, Review } from "./proof.ts";
 import type { Answer, PermissionMode, Question } from "./questions.ts";
 import type {
   Activity,
+  Included,
   Owner,
   Repository,
   RunState,
@@ -56,6 +57,7 @@ export type RunLevelEvent =
   | { type: "evidence.lost"; criteria: string[] }
   | { type: "finding.dismissed"; finding: string; reason: string }
   | { type: "files.uncommitted"; step?: string; reason: UncommittedReason; files: string[] }
+  | { type: "files.included"; included: Included }
   | { type: "files.settled"; files: string[] }
   | { type: "notice"; step?: string; tone: Tone; text: string };
 
@@ -79,7 +81,6 @@ export type StepEvent = { step: string } & (
   | { type: "step.wrote"; files: string[] }
   | { type: "step.writeFailed"; files: string[] }
   | { type: "step.reported"; summary: string }
-  | { type: "step.committing"; commit: StepCommit }
   | { type: "step.parked"; commit: StepCommit }
   /** With `reopen` the step is to come again, as a gate does after notes. */
   | { type: "step.finished"; commit?: StepCommit; summary?: string; reopen?: boolean }

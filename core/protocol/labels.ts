@@ -33,7 +33,8 @@ export const MODE_LABELS: Record<PermissionMode, string> = { off: "off (asks)", 
 
 export const UNCOMMITTED_LABELS: Record<UncommittedReason, string> = {
   user: "Your own changes, left uncommitted",
-  check: "Left behind by a check, not committed",
+  check: "Left behind by a check or saved while one ran, not committed",
+  ignored: "Written by an agent but ignored by git, so not committed",
   submodule: "Edited inside a submodule, kept but not committed",
 };
 

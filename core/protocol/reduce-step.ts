@@ -60,8 +60,6 @@ export function reduceStep(step: StepState, event: StepEvent, at: number): StepS
       const headline = step.headline ?? event.summary;
       return { ...step, hasReport: true, answered: true, headline, summary: step.summary ?? headline };
     }
-    case "step.committing":
-      return { ...step, pendingCommit: event.commit };
     case "step.parked":
       return { ...endPass(step, "done", at), parkedCommit: event.commit };
     case "step.finished":
@@ -73,7 +71,7 @@ export function reduceStep(step: StepState, event: StepEvent, at: number): StepS
     case "step.reopened":
       return { ...endPass(step, "pending", at), followUp: event.followUp };
     case "step.skipped":
-      return { ...step, status: "skipped", summary: event.reason };
+      return { ...step, status: "skipped", written: [], summary: event.reason };
     case "step.failed":
       return { ...stopStep(step, "failed", at), problem: event.problem };
     case "step.tool":
@@ -89,7 +87,6 @@ function endPass(step: StepState, status: StepStatus, at: number): StepState {
     written: [],
     answered: false,
     headline: undefined,
-    pendingCommit: undefined,
     parkedCommit: undefined,
     followUp: undefined,
     problem: undefined,

@@ -2,7 +2,7 @@ import type { Rewritten, RunEvent, RunStarted } from "./events.ts";
 import { describeEvent } from "./feed.ts";
 import { emptyProof, withoutEvidence, withoutSteps, withReviews, withRounds, withStepDropped } from "./reduce-proof.ts";
 import { newStep, reduceStep, stopClock, stopStep } from "./reduce-step.ts";
-import type { RunState, RunStatus, StepState } from "./state.ts";
+import { pathsOf, type RunState, type RunStatus, type StepState } from "./state.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
 
 const FEED_LENGTH = 200;
@@ -97,13 +97,18 @@ function apply(state: RunState, event: RunEvent): RunState {
       const added = Object.fromEntries(event.files.map((file) => [file, event.reason]));
       return { ...state, uncommitted: { ...state.uncommitted, ...added } };
     }
+    case "files.included": {
+      const { step: name, files } = event.included;
+      const steps = state.steps.map((step) => (step.name === name ? { ...step, written: files } : step));
+      return { ...state, steps, included: event.included };
+    }
     case "files.settled":
       return { ...state, uncommitted: without(state.uncommitted, event.files) };
     default: {
       const steps = state.steps.map((step) => (step.name === event.step ? reduceStep(step, event, event.at) : step));
       if (event.type === "step.usage") return { ...state, steps, usage: addUsage(state.usage, event.usage) };
       if (event.type !== "step.finished" || !event.commit) return { ...state, steps };
-      const committed = event.commit.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
+      const committed = event.commit.files.flatMap(pathsOf);
       return { ...state, steps, head: event.commit.id, uncommitted: without(state.uncommitted, committed) };
     }
   }
@@ -165,7 +170,8 @@ function rewound(state: RunState, event: EventOf<"run.rewound">): RunState {
     if (!event.steps.includes(step.name)) return [step];
     if (step.status === "dropped") return [step];
     const isPlanned = state.plan.steps.some(({ name }) => name === step.name);
-    return isPlanned ? [{ ...newStep(step.plan), attempt: step.attempt, usage: step.usage }] : [];
+    const written = state.included?.step === step.name ? state.included.files : [];
+    return isPlanned ? [{ ...newStep(step.plan), attempt: step.attempt, usage: step.usage, written }] : [];
   });
   const proof = withoutSteps(state.proof, event.steps);
   const status = state.status === "running" ? "running" : "interrupted";

@@ -37,6 +37,7 @@ export interface RunState {
   head: string;
   /** Files that stay uncommitted, by path. */
   uncommitted: Record<string, UncommittedReason>;
+  included?: Included;
   /** The latest lines only. The journal has them all. */
   feed: FeedLine[];
   problem?: Problem;
@@ -44,6 +45,15 @@ export interface RunState {
   squashed?: string;
   /** How many events this state holds. */
   sequence: number;
+}
+
+/** What `--include-dirty` took in. */
+export interface Included {
+  /** The step whose commit takes the files. */
+  step: string;
+  files: string[];
+  /** Holds the files as the user left them, so that a rewind can give them back. It is on no branch. */
+  commit: string;
 }
 
 /** The process that drives a run. The start time tells it from a later process with the same id. */
@@ -91,8 +101,6 @@ export interface StepState {
   written: string[];
   /** One, and one more for each follow-up that changed something. */
   commits: StepCommit[];
-  /** A commit that was about to land on the branch. */
-  pendingCommit?: StepCommit;
   /** A parallel step's commit, made in its worktree, that waits for its turn to be merged. */
   parkedCommit?: StepCommit;
   /** The session has the PRD and the other inputs. */
@@ -147,7 +155,7 @@ export interface FileChange {
   deletions: number;
 }
 
-export type UncommittedReason = "user" | "check" | "submodule";
+export type UncommittedReason = "user" | "check" | "submodule" | "ignored";
 
 export type Tone = "plain" | "muted" | "good" | "warning" | "bad";
 
@@ -159,4 +167,9 @@ export interface FeedLine {
   tone: Tone;
   /** Untrusted, and may span lines. */
   text: string;
+}
+
+/** Both names of a renamed file. */
+export function pathsOf({ path, oldPath }: Pick<FileChange, "path" | "oldPath">): string[] {
+  return oldPath === undefined ? [path] : [oldPath, path];
 }

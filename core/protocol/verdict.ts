@@ -44,7 +44,15 @@ function doubtsOf(state: RunState): string[] {
     .map(({ name }) => name)
     .filter((name) => blockOf(state, name) === "missing");
   const unverified = criteria.filter(({ status }) => status === "unverified").map(({ id }) => id);
+  const ignored = Object.keys(state.uncommitted).filter((file) => state.uncommitted[file] === "ignored");
+  const hasBuilt = state.steps.some(
+    ({ plan, status }) => status === "done" && plan.kind === "agent" && plan.agent === IMPLEMENTER && !plan.readOnly,
+  );
   return [
+    ...(hasBuilt && state.steps.every(({ commits }) => commits.length === 0) ? ["The run changed nothing"] : []),
+    ...(ignored.length > 0
+      ? [`The commits lack files that an agent wrote and git ignores: ${listSome(ignored, 5)}`]
+      : []),
     ...(checks.length === 0 ? ["No checks were run"] : []),
     ...checks.filter(({ status, brokenBy }) => status !== "green" && !(status === "red" && brokenBy)).map(checkReason),
     ...(silent.length > 0 ? [`No findings block from ${listSome(silent)}`] : []),

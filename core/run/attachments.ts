@@ -1,7 +1,8 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { readdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { extname, join, relative, resolve, sep } from "node:path";
 import type { Attachment } from "../opencode/index.ts";
 import { ArcherError, formatBytes, type Sourced } from "../protocol/index.ts";
+import type { RunFiles } from "../runs/index.ts";
 import { ifExists, isInside } from "../system/files.ts";
 import { hasSecretName } from "../system/secret-names.ts";
 import { decodeText } from "../system/text.ts";
@@ -96,4 +97,18 @@ function refusal({ value, origin }: Sourced, fault: string): ArcherError {
   return new ArcherError(origin === "flag" ? "usage" : "config", `The attachment ${value} ${fault}.`, {
     cure: `Change or remove it in ${place}.`,
   });
+}
+
+/** A resume gets the same attachments, whatever has become of their files. */
+export async function storeAttachments(files: RunFiles, attachments: Attachment[]): Promise<void> {
+  const index = JSON.stringify(attachments.map(({ name, mime }) => ({ name, mime })));
+  const contents = attachments.map(({ content }, number) => writeFile(files.attachment(number), content));
+  await Promise.all([writeFile(files.attachment("index.json"), index), ...contents]);
+}
+
+export async function storedAttachments(files: RunFiles): Promise<Attachment[]> {
+  const index = JSON.parse(await readFile(files.attachment("index.json"), "utf8")) as Omit<Attachment, "content">[];
+  return Promise.all(
+    index.map(async (entry, number) => ({ ...entry, content: await readFile(files.attachment(number)) })),
+  );
 }

@@ -1,6 +1,6 @@
 import { blobSizes, filePatches, treeChanges, writePatch, type Git } from "../git/index.ts";
-import { composeDiff, filesToShow } from "../prompts/diff-budget.ts";
-import type { CommitRange } from "../protocol/index.ts";
+import { composeDiff, filesToShow, isSecret } from "../prompts/diff-budget.ts";
+import { pathsOf, type CommitRange } from "../protocol/index.ts";
 
 /** A diff of at most about `budget` bytes. Where source is left out, the whole diff is written to `fullDiff`. */
 export async function budgetedDiff(
@@ -18,6 +18,7 @@ export async function budgetedDiff(
     size: Math.max(sizes[index * 2]!, sizes[index * 2 + 1]!),
   }));
   const { text, isCut } = composeDiff(sized, await filePatches(git, range, filesToShow(sized, limits.budget)), limits);
-  if (isCut) await writePatch(git, range, limits.fullDiff);
+  const secrets = changes.filter(isSecret).flatMap(pathsOf);
+  if (isCut) await writePatch(git, range, limits.fullDiff, secrets);
   return text;
 }

@@ -19,10 +19,14 @@ export interface Services {
   launchApp(launch: Launch): Launched;
 }
 
-/** What every part of a live run works with. The state is the recorder's, and nowhere else. */
-export interface RunContext extends Services {
+/** A run's journal and folder, whether it is live or not. */
+export interface RunRecord {
   recorder: Recorder;
   files: RunFiles;
+}
+
+/** What every part of a live run works with. The state is the recorder's, and nowhere else. */
+export interface RunContext extends Services, RunRecord {
   questions: Questions;
   /** Whether someone can answer a question. */
   interactive: boolean;
@@ -60,7 +64,7 @@ export function workspaceOf(checkout: Checkout, branch?: string): Workspace {
   return { ...checkout, branch, provisioned: Promise.resolve(), checked: Promise.resolve(), emptySubmodules: [] };
 }
 
-export function stepOf({ recorder }: RunContext, name: string): StepState {
+export function stepOf({ recorder }: RunRecord, name: string): StepState {
   return findStep(recorder.state, name)!;
 }
 

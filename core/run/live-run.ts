@@ -1,5 +1,6 @@
+import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { dirtyFiles } from "../git/index.ts";
+import { Git } from "../git/index.ts";
 import {
   NEXT_MODE,
   problemOf,
@@ -10,6 +11,7 @@ import {
   type RunState,
 } from "../protocol/index.ts";
 import type { RunListener } from "../runs/index.ts";
+import { trackTree } from "../system/processes.ts";
 import type { RunContext } from "./context.ts";
 import { App } from "./gate/app.ts";
 import { writeOutputs } from "./outputs.ts";
@@ -17,7 +19,7 @@ import { provision } from "./parallel/provision.ts";
 import { StepWorktrees } from "./parallel/step-worktrees.ts";
 import { Questions } from "./questions.ts";
 import { runSteps } from "./schedule.ts";
-import { noteUncommitted } from "./uncommitted.ts";
+import { settleUncommitted } from "./uncommitted.ts";
 
 const MODE_DELAY_MS = 2000;
 const INTERRUPTED = new Error("The run was stopped.");
@@ -49,14 +51,22 @@ export class LiveRun implements Run {
   private readonly app: App;
   private readonly ending = new AbortController();
   private readonly background = new Set<Promise<void>>();
+  /** git, with the filters and hooks that it starts. */
+  private readonly gitProcesses: ReturnType<typeof trackTree>;
   private modeTimer?: NodeJS.Timeout;
 
   constructor(setup: RunSetup) {
-    const { recorder } = setup;
+    const { recorder, workspace } = setup;
+    const signal = AbortSignal.any([this.ending.signal, recorder.broken]);
+    // Every git call of parallel steps listens to it.
+    setMaxListeners(0, signal);
+    this.gitProcesses = trackTree(setup.env, "SIGINT");
+    const git = new Git(workspace.root, { ...workspace.git.env, ...this.gitProcesses.env }, signal);
     this.context = {
       ...setup,
+      workspace: { ...workspace, git },
       questions: new Questions(recorder),
-      signal: AbortSignal.any([this.ending.signal, recorder.broken]),
+      signal,
       halt: (error = INTERRUPTED) => this.ending.abort(error),
       inBackground: (work) => this.track(work),
     };
@@ -115,8 +125,9 @@ export class LiveRun implements Run {
       run.halt(error);
     }
     worktrees.close();
-    void run.inBackground(this.settleTree());
+    void run.inBackground(workspace.checked.then(() => settleUncommitted(run)));
     while (this.background.size > 0) await Promise.all(this.background);
+    await this.gitProcesses.end();
     await this.recordEnd();
     try {
       recorder.close();
@@ -124,13 +135,6 @@ export class LiveRun implements Run {
       setup.unlock();
     }
     return this.state;
-  }
-
-  /** This also refreshes the index, which the commits left without the files' times. */
-  private async settleTree(): Promise<void> {
-    const { workspace } = this.context;
-    await workspace.checked;
-    noteUncommitted(this.context, await dirtyFiles(workspace.git, { refresh: true }));
   }
 
   private async recordEnd(): Promise<void> {

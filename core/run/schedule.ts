@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import picomatch from "picomatch";
 import { fileChanges } from "../git/index.ts";
 import { lostEvidence } from "../proof/index.ts";
-import { isSettled, type RunState, type StepState } from "../protocol/index.ts";
+import { isSettled, pathsOf, type RunState, type StepState } from "../protocol/index.ts";
 import { catchUpChecks } from "./checks.ts";
 import { groupOf, isAgentStep, stepOf, type AgentStep, type RunContext } from "./context.ts";
 import { requestFixIfDue } from "./follow-ups.ts";
 import type { App } from "./gate/app.ts";
-import { runGate, skipGate } from "./gate/gate.ts";
+import { commitHandEdits, runGate, skipGate } from "./gate/gate.ts";
 import { runGroup } from "./parallel/group.ts";
 import type { StepWorktrees } from "./parallel/step-worktrees.ts";
+import { reconcile, reopenLostSteps } from "./reconcile.ts";
 import { asStep, runStep } from "./step/step.ts";
 
 /** Does whatever the state says is left. A fresh run, a resume and a follow-up are all the same to it. */
@@ -19,6 +20,8 @@ export async function runSteps(
 ): Promise<void> {
   for (;;) {
     run.signal.throwIfAborted();
+    await reopenLostSteps(run, await reconcile(run));
+    await commitAnsweredGate(run);
     requestFixIfDue(run.recorder);
     const steps = nextSteps(run.recorder.state);
     const [first] = steps;
@@ -40,6 +43,13 @@ export async function runSteps(
   if (criteria.length > 0) run.recorder.emit({ type: "evidence.lost", criteria });
 }
 
+/** A gate's commit was refused or cut short. The hand edits go in before any agent builds on them, and it asks again. */
+async function commitAnsweredGate(run: RunContext): Promise<void> {
+  const gate = run.recorder.state.steps.find((step) => !isAgentStep(step) && step.answered);
+  if (gate)
+    await asStep(run, gate.name, () => commitHandEdits(run, gate.name, { summary: "edited by hand", reopen: true }));
+}
+
 /** One step, or the members of a parallel group that have work left. */
 export function nextSteps({ steps, repository }: RunState): StepState[] {
   const open = steps.filter((step) => !isSettled(step) || step.parkedCommit);
@@ -59,7 +69,7 @@ async function skipUnneeded(run: RunContext, steps: StepState[]): Promise<boolea
   const conditional = steps.filter(isAgentStep).filter(({ plan, startedAt }) => plan.when && startedAt === undefined);
   if (conditional.length === 0) return false;
   const changes = await fileChanges(run.workspace.git, { from: run.recorder.state.repository.base, to: "HEAD" });
-  const paths = changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
+  const paths = changes.flatMap(pathsOf);
   const unneeded = conditional.filter(
     ({ plan }) => !paths.concat(stepOf(run, plan.name).written).some(matcherOf(plan.when!.changed)),
   );

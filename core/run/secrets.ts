@@ -1,4 +1,4 @@
-import { GONE, readBlob, type DirtyFile, type Git } from "../git/index.ts";
+import { readBlob, type DirtyFile, type Git } from "../git/index.ts";
 import { ArcherError, oneLine, shellWord } from "../protocol/index.ts";
 import { scanForSecrets } from "../secrets/index.ts";
 import { decodeText } from "../system/text.ts";
@@ -7,7 +7,7 @@ const MOST_HITS_NAMED = 20;
 
 /** Comes before any of these files is stored in git. */
 export async function refuseSecrets(git: Git, files: DirtyFile[], accepted: readonly string[]): Promise<void> {
-  const candidates = files.filter(({ path, stamp }) => stamp !== GONE && !accepted.includes(path));
+  const candidates = files.filter(({ path, isDeleted }) => !isDeleted && !accepted.includes(path));
   const hits = await scanForSecrets(git.directory, candidates, async (path) => {
     const committed = await readBlob(git, "HEAD", path);
     return committed && decodeText(committed);

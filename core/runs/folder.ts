@@ -41,6 +41,16 @@ export class RunFiles {
     return join(this.scratch, `${step}.snapshot.json`);
   }
 
+  /** An attachment as it was at the start, or the list of them all. */
+  attachment(name: number | "index.json"): string {
+    return join(this.folder, "attachments", String(name));
+  }
+
+  /** A file that a parallel step wrote and that git ignores. */
+  rescued(path: string): string {
+    return join(this.folder, "ignored", path);
+  }
+
   get scratch(): string {
     return join(this.folder, "scratch");
   }
@@ -48,7 +58,9 @@ export class RunFiles {
   async create(): Promise<void> {
     await createPrivateFolder(join(this.folder, ".."));
     await mkdir(this.folder, { mode: 0o700 });
-    await Promise.all(["reports", "diffs", "logs", "prompts", "scratch"].map((name) => mkdir(join(this.folder, name))));
+    await Promise.all(
+      ["reports", "diffs", "logs", "prompts", "attachments", "scratch"].map((name) => mkdir(join(this.folder, name))),
+    );
   }
 }
 

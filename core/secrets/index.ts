@@ -1,1 +1,1 @@
-export { preloadScanner, scanForSecrets, type SecretHit } from "./scan.ts";
+export { holdsSecret, preloadScanner, scanForSecrets, type SecretHit } from "./scan.ts";

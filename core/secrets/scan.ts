@@ -38,6 +38,12 @@ export async function scanForSecrets(
   return hits;
 }
 
+/** For text that goes into a commit message. */
+export async function holdsSecret(text: string): Promise<boolean> {
+  const { findSecrets } = await import("./secretlint.ts");
+  return (await findSecrets(text, "message.txt")).length > 0;
+}
+
 async function scanFile(file: string, path: string, before: () => Promise<string | undefined>): Promise<SecretHit[]> {
   // Of a link git stores only where it leads, and of a submodule only its commit.
   const stats = await ifExists(lstat(file));

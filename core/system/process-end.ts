@@ -8,6 +8,8 @@ export interface Tree {
   root?: number;
   /** Narrows it to the processes that also have one of these `NAME=value` in their environment. */
   part?: string[];
+  /** How they are asked to end. */
+  politeSignal?: NodeJS.Signals;
 }
 
 const POLITE_MS = 2000;
@@ -25,7 +27,7 @@ export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
   // Each round also finds what the members of the last one started meanwhile.
   while (members.size > 0 && performance.now() < forceAt + FORCED_MS) {
     const isForced = performance.now() >= forceAt;
-    for (const pid of members) signal(pid, isForced ? "SIGKILL" : "SIGTERM");
+    for (const pid of members) signal(pid, isForced ? "SIGKILL" : (tree.politeSignal ?? "SIGTERM"));
     await untilGone([...members], isForced ? forceAt + FORCED_MS : forceAt);
     members = membersOf(tree, members);
   }

@@ -3,4 +3,4 @@ import { text } from "node:stream/consumers";
 import { endTree } from "./process-end.ts";
 
 const root = Number((await text(process.stdin)).trim().split("\n").at(-1)) || undefined;
-await endTree({ marker: process.argv[2]!, root });
+await endTree({ marker: process.argv[2]!, root, politeSignal: process.argv[3] as NodeJS.Signals });

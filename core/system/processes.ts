@@ -22,12 +22,12 @@ const IS_WINDOWS = process.platform === "win32";
 const WAIT_FOR_ARCHER = 'while read -r line; do root=$line; done; echo "$root" | "$@"';
 
 /** A process and all its descendants, also those that detach. They end with `end()`, and soon after Archer's death. */
-export function spawnTree<Given extends Options & { env: Env }>(
+export function spawnTree<Given extends Options & { env: Env; killSignal?: NodeJS.Signals }>(
   file: string,
   args: string[],
   options: Given,
 ): ProcessTree<Given> {
-  const tree = watchTree(options.env);
+  const tree = watchTree(options.env, options.killSignal);
   const env = { ...options.env, [tree.marker]: "1" };
   // In a group of its own, a terminal's Ctrl+C does not reach it before Archer has wound it down.
   const settings = { detached: !IS_WINDOWS, ...options, env, reject: false, extendEnv: false, cleanup: false };
@@ -42,8 +42,11 @@ export function spawnTree<Given extends Options & { env: Env }>(
 }
 
 /** For a tree that someone else spawns, such as a VS Code terminal: `env` goes into its environment. */
-export function trackTree(env: Env): { env: Record<string, string>; end(graceMs?: number): Promise<void> } {
-  const { marker, end } = watchTree(env);
+export function trackTree(
+  env: Env,
+  politeSignal?: NodeJS.Signals,
+): { env: Record<string, string>; end(graceMs?: number): Promise<void> } {
+  const { marker, end } = watchTree(env, politeSignal);
   return { env: { [marker]: "1" }, end };
 }
 
@@ -54,9 +57,9 @@ interface WatchedTree {
 }
 
 /** Each tree has a variable of its own, so that the processes of a nested Archer belong to the outer tree too. */
-function watchTree(env: Env): WatchedTree {
+function watchTree(env: Env, politeSignal: NodeJS.Signals = "SIGTERM"): WatchedTree {
   const marker = `ARCHER_TREE_${randomBytes(8).toString("hex").toUpperCase()}`;
-  const command = [process.execPath, join(DIST_DIR, "watchdog.js"), marker];
+  const command = [process.execPath, join(DIST_DIR, "watchdog.js"), marker, politeSignal];
   const [file, ...args] = IS_WINDOWS ? command : ["/bin/sh", "-c", WAIT_FOR_ARCHER, "archer-watchdog", ...command];
   const watchdog = spawn(file!, args, {
     cwd: parse(process.execPath).root,
@@ -77,6 +80,7 @@ function watchTree(env: Env): WatchedTree {
       root = pid;
       watchdog.stdin.write(`${pid ?? 0}\n`);
     },
-    end: (graceMs) => (ending ??= endTree({ marker, root }, graceMs).finally(() => watchdog.kill("SIGKILL"))),
+    end: (graceMs) =>
+      (ending ??= endTree({ marker, root, politeSignal }, graceMs).finally(() => watchdog.kill("SIGKILL"))),
   };
 }

@@ -166,7 +166,7 @@ test("a kill between a commit and its record neither repeats nor skips the step"
   const running = box.archer([PRD]);
   box.write("../pid", String(running.pid));
   expect((await running).signal).toBe("SIGKILL");
-  expect(box.events().at(-1).type).toBe("step.committing");
+  expect([box.subjects().length, box.runFile("events.jsonl").includes("step.finished")]).toEqual([1, false]);
   writeFileSync(box.runPath("events.jsonl"), '{"type":"step.fini', { flag: "a" });
 
   expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(0);

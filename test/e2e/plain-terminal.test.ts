@@ -16,7 +16,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     const terminal = createTerminal(box, ARGS, SIZE);
 
     await terminal.waitFor("approve? [o]nce, [a]lways, [r]eject >");
-    terminal.press("\r", "o\r");
+    terminal.press("\r", "a bad idea\r", "o\r");
     await terminal.waitFor(/touch always\.txt[^]*approve\?/);
     terminal.press("a\r");
     await terminal.waitFor(/rm README\.md[^]*approve\?/);
@@ -105,4 +105,20 @@ test("a dirty tree and missing models are offered their cures, and an interrupte
   expect(await second.exited()).toBe(0);
   expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["a.txt", "mine.txt"], ["b.txt"]]);
   expect(box.requestsOf("a")).toHaveLength(2);
+});
+
+test("hand edits that the hook refused at a gate are committed by the resume, also without a terminal", async () => {
+  const box = await pipelineSandbox({
+    scripts: { a: adds("a"), b: adds("b") },
+    steps: [step("a"), "human-review", step("b")],
+  });
+  box.write(".git/hooks/pre-commit", "#!/bin/sh\ntest ! -f hand.txt\n", 0o755);
+  const terminal = createTerminal(box, ARGS, SIZE);
+  await terminal.waitFor("review?");
+  box.write("hand.txt", "mine");
+  terminal.press("a\r");
+  expect(await terminal.exited()).toBe(1);
+
+  expect((await box.archer(["--resume", box.runId(), "--no-verify"])).exitCode).toBe(0);
+  expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["hand.txt"], ["b.txt"]]);
 });

@@ -43,6 +43,7 @@ const REFUSALS: Refusal[] = [
   ],
   ["a mistyped command", ["docter"], /Did you mean `archer doctor`/],
   ["a guessed command", ["status"], /Did you mean `archer runs`/],
+  ["a lone word", ["cancel"], /"cancel" is no command/],
   ["a prompt without quotes", ["add", "a", "page"], /archer 'add a page'/],
   ["a file as prompt", ["README.md"], /--prompt-file README\.md/],
   ["an unknown flag", [PRD, "--yollo"], /Did you mean --yolo/],
@@ -55,6 +56,15 @@ const REFUSALS: Refusal[] = [
   ["a detached HEAD", [PRD], /detached[^]*git switch -c/, (box) => box.git("checkout", "-q", "--detach")],
   ["a rebase", [PRD], /rebase is under way/, (box) => conflict(box, "rebase")],
   ["a merge", [PRD], /merge is under way/, (box) => conflict(box, "merge")],
+  [
+    "conflict markers among dirty files",
+    [PRD, "--include-dirty"],
+    /unresolved conflicts in README\.md/,
+    (box) => {
+      conflict(box, "merge");
+      box.git("merge", "--quit");
+    },
+  ],
   ["an unknown base", [PRD, "--base", "mian"], /"mian"[^]*Did you mean main/],
   [
     "a dirty tree",

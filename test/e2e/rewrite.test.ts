@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { adds, inOrder, pipelineSandbox, report, write, type PipelineSandbox } from "../support/scenes.ts";
+import { adds, inOrder, pipelineSandbox, report, shell, write, type PipelineSandbox } from "../support/scenes.ts";
 
 const PRD = "# Add a page";
 
@@ -120,4 +120,65 @@ test("runs lists the history past a damaged folder, shows one run, and prune kee
 
   await box.archer(["runs", "prune", "--older-than", "0d"]);
   expect(box.runIds()).toEqual(["20200101-000000-aaaa", "20200101-000000-bbbb", second]);
+});
+
+test("rewind gives back what --include-dirty took in, and its undo gives a run that can be finished", async () => {
+  const box = await pipelineSandbox({ scripts: { a: [write("mine.txt", "the agent's"), ...adds("a")], b: adds("b") } });
+  box.write("mine.txt", "a day of my work");
+  await box.archer([PRD, "--include-dirty"]);
+  const id = box.runId();
+  await expectRefusal(box, ["--resume", id, "Also add a login form"], /No step .* is left to read a new PRD/);
+
+  await box.archer(["rewind", id, "a"]);
+  expect([box.subjects(), box.git("status", "--porcelain"), box.read("mine.txt")]).toEqual([
+    [],
+    "?? mine.txt",
+    "a day of my work",
+  ]);
+  await box.archer(["--resume", id]);
+  expect(box.filesIn("HEAD~1")).toEqual(["a.txt", "mine.txt"]);
+
+  const { stdout } = await box.archer(["rewind", id, "b"]);
+  box.git(.../git (reset .*)/.exec(String(stdout))![1]!.split(" "));
+  box.model.requests.length = 0;
+  await box.archer(["--resume", id]);
+  expect([(await box.archer(["finish"])).exitCode, box.model.requests]).toEqual([0, []]);
+});
+
+test("rewind spares a file that the user keeps ignored, and takes what a killed command made", async () => {
+  const box = await pipelineSandbox({
+    files: { "local.json": "{}" },
+    scripts: {
+      a: [write(".gitignore", "local.json\n"), shell("git rm -q --cached local.json"), report("Untrack it")],
+      b: [shell("echo made > made.txt; sleep 600")],
+    },
+  });
+  const running = box.archer([PRD, "--yolo"]);
+  await expect.poll(() => existsSync(join(box.repo, "made.txt"))).toBe(true);
+  running.kill("SIGKILL");
+  await running;
+  expect(box.git("ls-tree", "--name-only", "HEAD")).toBe(".gitignore\nREADME.md");
+
+  expect((await box.archer(["rewind", box.runId(), "b"])).exitCode).toBe(0);
+  expect(box.git("status", "--porcelain")).toBe("");
+  box.write("local.json", "my settings");
+  await expectRefusal(box, ["rewind", box.runId(), "a"], /local\.json would be overwritten/);
+  expect(box.read("local.json")).toBe("my settings");
+});
+
+test("a finish that is killed while a hook waits loses no commit", async () => {
+  const box = await pipelineSandbox({ scripts: { a: adds("a"), b: adds("b") } });
+  await box.archer([PRD]);
+  box.write(".git/hooks/commit-msg", '#!/bin/sh\nrm "$0"\nkill -9 "$(cat ../pid)"\nexit 1\n', 0o755);
+  const finishing = box.archer(["finish"]);
+  box.write("../pid", String(finishing.pid));
+  expect((await finishing).signal).toBe("SIGKILL");
+  await expect.poll(box.processes).toEqual([]);
+
+  expect((await box.archer(["finish"])).exitCode).toBe(0);
+  expect([box.subjects(), box.filesIn("HEAD"), box.git("status", "--porcelain")]).toEqual([
+    ["Add a page"],
+    ["a.txt", "b.txt"],
+    "",
+  ]);
 });

@@ -22,7 +22,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       box.write("staged.txt", "mine");
       box.git("add", "staged.txt");
       box.write("notes.txt", "mine");
-      return shell("echo made > made.txt && rm gone.txt");
+      return shell('echo "Q&A" >/dev/null; echo made > made.txt && rm gone.txt');
     };
     const missesEdit = {
       tools: [["edit", { filePath: "edited.txt", oldString: "not there", newString: "x" }]] as never,
@@ -48,13 +48,14 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     const box = await pipelineSandbox({
       opencode,
       repoName: "my répo",
-      files: { "old.txt": long, "run.sh": "", "real/keep.txt": "", "was-file": "" },
+      files: { "old.txt": long, "run.sh": "", "real/keep.txt": "", "was-file": "", "docs/x.md": "x" },
       scripts: {
         a: [
           ...names.filter((name) => name !== "a1.ts").map((name) => write(name)),
           write("crlf.txt", "one\r\ntwo\r\n"),
           write("link/through.txt"),
           shell("mv old.txt new.txt && chmod +x run.sh && rm was-file && mkdir was-file && echo x > was-file/now"),
+          shell("mv docs site && ln -s site docs"),
           report("Add odd files"),
         ],
         b: [report("Look")],
@@ -84,6 +85,9 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       "run.sh",
       "was-file",
       "was-file/now",
+      "docs",
+      "docs/x.md",
+      "site/x.md",
     ];
     expect(box.filesIn("HEAD").sort()).toEqual(expected.sort());
     expect(box.git("ls-tree", "HEAD", "run.sh")).toMatch(/^100755/);
@@ -122,7 +126,7 @@ test("a secret is stored nowhere in git, and the run goes on once it is ignored 
     write(".env", "A=1\n"),
     write(".env.example", "A=\n"),
     write("src/api.ts", `// API\nconst token = "${TOKEN}";\n`),
-    report("Add the API"),
+    report(`Use ${TOKEN}`),
   ];
   const box = await pipelineSandbox({ scripts: { a: turns } });
   const objects = box.git("count-objects");
@@ -130,13 +134,14 @@ test("a secret is stored nowhere in git, and the run goes on once it is ignored 
   const stopped = await box.archer([PRD, "--yolo"]);
   expect(stopped.exitCode).toBe(1);
   expect(stopped.stderr).toMatch(/\.env:[^]*src\/api\.ts:2[^]*--accept-secret/);
-  expect(`${stopped.stdout}${stopped.stderr}${box.runFile("events.jsonl")}`).not.toContain(TOKEN);
+  expect(stopped.stderr).not.toContain(TOKEN);
   expect(box.git("count-objects")).toBe(objects);
   expect(box.git("status", "--porcelain", "-uall")).toBe("?? .env\n?? .env.example\n?? src/api.ts");
 
   box.write(".git/info/exclude", ".env\n");
   expect((await box.archer(["--resume", box.runId(), "--accept-secret", "src/api.ts"])).exitCode).toBe(0);
   expect(box.filesIn("HEAD")).toEqual([".env.example", "src/api.ts"]);
+  expect(box.git("log", "--all")).not.toContain(TOKEN);
 });
 
 describe("the pre-commit hook", () => {

@@ -11,7 +11,7 @@ import {
 import type { Env } from "../../system/home.ts";
 import { nearestName } from "../../system/nearest.ts";
 import { writeOutputs } from "../outputs.ts";
-import { reconcile } from "../setup/reconcile.ts";
+import { reconcile } from "../reconcile.ts";
 import { openStoredRun, type StoredRun } from "../setup/stored-run.ts";
 
 /** Changes a run that is not live, and its branch, and brings its summary up to date. */
@@ -25,7 +25,7 @@ export async function editRun<T>(
   try {
     await positionOn(workspace, workspace.branch);
     if (recorder.state.status === "running") recorder.endAbandoned();
-    await reconcile(run, { redoMissing: false });
+    await reconcile(run);
     const result = await edit(run);
     recorder.broken.throwIfAborted();
     await writeOutputs(run.files, recorder.state);

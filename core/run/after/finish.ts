@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
-import { identityFallback, keepCommit, openCheckout, positionOf, squash } from "../../git/index.ts";
+import { keepCommit, openCheckout, positionOf, runRef, squash } from "../../git/index.ts";
 import { renderPullRequest } from "../../proof/index.ts";
 import { ArcherError, oneLine, problemOf, type RunState } from "../../protocol/index.ts";
 import { listRuns } from "../../runs/index.ts";
+import { holdsSecret } from "../../secrets/index.ts";
 import type { Env } from "../../system/home.ts";
 import { replaceFile } from "../../system/replace-file.ts";
 import { readReports } from "../outputs.ts";
@@ -36,11 +37,11 @@ export function finishRun(env: Env, id: string, message?: string): Promise<Finis
     const squashing = {
       branch: state.repository.branch,
       range,
-      message: message?.trim() || messageOf(state),
-      identity: await identityFallback(git),
+      message: message?.trim() || (await messageOf(state)),
+      guardRef: runRef(state.id, "squashing"),
       scratch: files.scratch,
     };
-    const commit = await squash(git, squashing).catch((error: unknown) => {
+    const commit = await squash(workspace, squashing).catch((error: unknown) => {
       throw new ArcherError("hook", `${problemOf(error).message}\nThe branch is as it was.`, {
         cure: "Mend that, or give another message with --message, and finish again.",
       });
@@ -57,11 +58,11 @@ export function finishRun(env: Env, id: string, message?: string): Promise<Finis
   });
 }
 
-function messageOf({ title, steps }: RunState): string {
+async function messageOf({ id, title, steps }: RunState): Promise<string> {
   const points = steps.flatMap(({ commits }) =>
     commits.map(({ subject }) => `- ${subject.replace(/^archer\(.*?\): /, "")}`),
   );
-  return `${oneLine(title, 72)}\n\n${points.join("\n")}\n`;
+  return `${(await holdsSecret(title)) ? `Run ${id}` : oneLine(title, 72)}\n\n${points.join("\n")}\n`;
 }
 
 /** The id of the newest run on this checkout's branch, or in a worktree that was made from this checkout. */

@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { deleteRunRefs, dirtyFiles, findCheckout, Git } from "../../git/index.ts";
+import { deleteRunRefs, dirtyFiles, findCheckout } from "../../git/index.ts";
 import { problemOf, type RunSummary } from "../../protocol/index.ts";
-import { listRuns, runFolder } from "../../runs/index.ts";
+import { listRuns, lockCheckout, runFolder } from "../../runs/index.ts";
 import type { Env } from "../../system/home.ts";
 import { removeWorktree } from "../parallel/worktree-paths.ts";
 
@@ -30,13 +29,18 @@ export async function deleteRun(
   { id, repository }: Pick<RunSummary, "id" | "repository">,
 ): Promise<string | undefined> {
   const { root, directory } = repository;
-  const hasWorktree = directory !== root;
-  if (hasWorktree && existsSync(directory) && (await dirtyFiles(new Git(directory, env))).length > 0) {
-    return `its worktree ${directory} has uncommitted work`;
+  const worktree = directory === root ? undefined : await findCheckout(directory, env);
+  // Another run may have been started in it.
+  const unlock = worktree && lockCheckout(worktree.gitDir, id);
+  try {
+    if (worktree && (await dirtyFiles(worktree.git)).length > 0)
+      return `its worktree ${directory} has uncommitted work`;
+    const origin = await findCheckout(root, env);
+    if (origin && directory !== root) await removeWorktree(origin.git, directory);
+    if (origin) await deleteRunRefs(origin.git, id);
+  } finally {
+    unlock?.();
   }
-  const origin = await findCheckout(root, env);
-  if (origin && hasWorktree) await removeWorktree(origin.git, directory);
-  if (origin) await deleteRunRefs(origin.git, id);
   await rm(runFolder(env, id), { recursive: true, force: true });
   return undefined;
 }

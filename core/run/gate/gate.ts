@@ -6,8 +6,9 @@ import { isAgentStep, stepOf, stepsBefore, type RunContext } from "../context.ts
 import { addChangesStep } from "../follow-ups.ts";
 import { beginWatch, endWatch } from "../step/authorship.ts";
 import { commitWork } from "../step/commit.ts";
+import { hookRefusal } from "../step/pre-commit.ts";
 import { recordAnswer } from "../step/report.ts";
-import { hookRefusal, stageWork } from "../step/staging.ts";
+import { stageWork } from "../step/staging.ts";
 import type { App } from "./app.ts";
 
 /** Waits for the user's review, and commits what they changed meanwhile. After notes the gate comes again. */
@@ -33,11 +34,18 @@ export async function runGate(run: RunContext, name: string, app: App): Promise<
     "the next review",
   );
   if (notes) passOn(run, name, reviewed, notes);
+  await commitHandEdits(run, name, { summary, reopen: notes !== undefined });
+}
+
+export async function commitHandEdits(
+  run: RunContext,
+  name: string,
+  ending: { summary: string; reopen: boolean },
+): Promise<void> {
   for (;;) {
-    const work = await stageWork(run, name, workspace);
+    const work = await stageWork(run, name, run.workspace);
     if (work.hookOutput) throw hookRefusal(work.hookOutput);
-    if (await commitWork(run, name, workspace, work, { headline: "changes made in review", summary, reopen: !!notes }))
-      return;
+    if (await commitWork(run, name, run.workspace, work, { ...ending, headline: "changes made in review" })) return;
   }
 }
 

@@ -46,7 +46,7 @@ async function merge(run: RunContext, worktrees: StepWorktrees, step: string): P
   const commit = files.length > 0 ? { id: replayed.id, parent: head, subject: parked.subject, files } : undefined;
   if (commit) {
     await moveFiles(workspace.git, range);
-    await advanceBranch(run, step, commit);
+    await advanceBranch(run, commit);
   }
   worktrees.release(step, parked.id);
   recorder.emit({ type: "step.finished", step, commit });

@@ -131,9 +131,9 @@ export class StepWorktrees {
     this.removals.delete(step.name);
     if (!this.hasWork(step)) {
       await removeWorktree(origin.git, path);
-      await addWorktree(origin.git, path, { commit: (await positionOf(workspace.git)).commit });
+      await addWorktree(workspace.git, path, { commit: (await positionOf(workspace.git)).commit });
     }
-    return workspaceOf(await openCheckout(path, env));
+    return workspaceOf({ ...(await openCheckout(path, env)), git: workspace.git.at(path) });
   }
 
   private hasWork({ name, written, session }: StepState): boolean {

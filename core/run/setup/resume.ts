@@ -13,15 +13,14 @@ import {
 import { preloadScanner } from "../../secrets/index.ts";
 import { currentOwner } from "../../system/processes.ts";
 import { replaceFile } from "../../system/replace-file.ts";
-import { readAttachments } from "../attachments.ts";
-import type { RunContext, Services } from "../context.ts";
+import { storedAttachments } from "../attachments.ts";
+import { isAgentStep, type Services } from "../context.ts";
 import { addChangesStep } from "../follow-ups.ts";
 import { LiveRun } from "../live-run.ts";
 import { budgetExcess } from "../step/budget.ts";
 import { withOfferedModels } from "./models.ts";
 import { checkPrd, titleOf } from "./prd.ts";
 import { projectCommandNotices } from "./preview.ts";
-import { reconcile } from "./reconcile.ts";
 import { openStoredRun } from "./stored-run.ts";
 
 export interface ResumeRequest {
@@ -57,12 +56,21 @@ export async function resumeRun(
     const needsModel = changes || state.steps.some((step) => !isSettled(step) && !step.answered);
     const excess = needsModel && budgetExcess({ usage: state.usage, plan: amended });
     if (excess) throw excess;
-    const [{ attachments }, identity, aliases, storedPrd] = await Promise.all([
-      readAttachments(origin.root, amended.settings.attachments),
+    const [attachments, identity, aliases, storedPrd] = await Promise.all([
+      storedAttachments(files),
       identityFallback(origin.git),
       gitAliases(origin.git),
       readFile(files.file("prd.md"), "utf8"),
     ]);
+    if (
+      amendedPrd !== undefined &&
+      amendedPrd !== storedPrd &&
+      !state.steps.some((step) => isAgentStep(step) && !isSettled(step) && !step.answered)
+    ) {
+      throw new ArcherError("refused", `No step of run ${state.id} is left to read a new PRD.`, {
+        cure: `Start a new run with it, or first go back with \`archer rewind ${state.id} <step>\`.`,
+      });
+    }
     void preloadScanner();
     const mode = options.mode ?? state.mode;
     const remaining = (all: Plan): Plan => {
@@ -83,10 +91,9 @@ export async function resumeRun(
     }
     const firstEvent = recorder.record({ type: "run.resumed", owner: currentOwner(), plan, mode, ...amendment });
     recorder.broken.throwIfAborted();
-    const begin = async (run: RunContext): Promise<void> => {
+    const begin = (): void => {
       if (changes) addChangesStep(recorder, changes);
       for (const text of projectCommandNotices(plan)) recorder.emit({ type: "notice", tone: "plain", text });
-      await reconcile(run, { redoMissing: state.status !== "completed" });
     };
     const gates = interactive && options.humanReview !== false;
     return new LiveRun({

@@ -1,26 +1,18 @@
-import { realpath, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import {
-  dirtyFiles,
-  identityFallback,
-  openCheckout,
-  requireMergeTree,
-  type Checkout,
-  type DirtyFile,
-} from "../../git/index.ts";
-import { ArcherError, FORMAT_VERSION, listSome, plural, type Plan, type RunOptions } from "../../protocol/index.ts";
+import { rm, writeFile } from "node:fs/promises";
+import { identityFallback, openCheckout, requireMergeTree, type Checkout } from "../../git/index.ts";
+import { FORMAT_VERSION, type Plan, type RunOptions } from "../../protocol/index.ts";
 import { createPrivateFolder, lockCheckout, newRunId, Recorder, RunFiles } from "../../runs/index.ts";
 import { preloadScanner } from "../../secrets/index.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Env } from "../../system/home.ts";
 import { currentOwner } from "../../system/processes.ts";
+import { storeAttachments } from "../attachments.ts";
 import { workspaceOf, type RunContext, type Services } from "../context.ts";
 import { LiveRun } from "../live-run.ts";
 import { refuseEditableInstall } from "../parallel/editable-install.ts";
 import { openRunWorktree } from "../parallel/run-worktree.ts";
 import { runWorktreePath, worktreesFolder } from "../parallel/worktree-paths.ts";
-import { refuseSecrets } from "../secrets.ts";
-import { claim } from "../step/authorship.ts";
+import { filesToInclude, includeFiles } from "./dirty-tree.ts";
 import { withOfferedModels } from "./models.ts";
 import { previewRun, type Preview } from "./preview.ts";
 
@@ -88,14 +80,8 @@ export async function startRun(services: Services, request: StartRequest): Promi
       criteria,
     });
     recorder.broken.throwIfAborted();
-    const begin = (run: RunContext): void => {
-      const firstCommitter = plan.steps.find((step) => step.kind === "gate" || !step.when) ?? plan.steps[0];
-      if (firstCommitter)
-        claim(
-          run,
-          firstCommitter.name,
-          included.map(({ path }) => path),
-        );
+    const begin = async (run: RunContext): Promise<void> => {
+      await includeFiles(run, included);
       for (const text of preview.notices) recorder.emit({ type: "notice", tone: "plain", text });
     };
     return new LiveRun({
@@ -121,39 +107,6 @@ export async function startRun(services: Services, request: StartRequest): Promi
   }
 }
 
-async function filesToInclude(
-  { git, root }: Checkout,
-  plan: Plan,
-  { options, prdFile }: StartRequest,
-): Promise<DirtyFile[]> {
-  if (options.worktree) {
-    if (!options.includeDirty) return [];
-    throw new ArcherError("usage", "--worktree starts from the last commit, so it cannot take --include-dirty.", {
-      cure: "Use one of the two.",
-    });
-  }
-  const dirty = await dirtyFiles(git);
-  if (options.includeDirty) {
-    await refuseSecrets(
-      git,
-      dirty.filter(({ isRepository }) => !isRepository),
-      plan.settings.acceptSecrets,
-    );
-    return dirty;
-  }
-  const prdPath = prdFile && (await ifExists(realpath(prdFile)));
-  const files = dirty.map(({ path }) => path).filter((path) => join(root, path) !== prdPath);
-  if (files.length === 0) return [];
-  throw new ArcherError(
-    "dirty-tree",
-    `The working tree has ${plural(files.length, "uncommitted file")}: ${listSome(files, 20)}`,
-    {
-      cure: "Commit or stash first, put them into the first commit with --include-dirty, or leave them be with --worktree.",
-      files,
-    },
-  );
-}
-
 async function checkWorktreeNeeds(origin: Checkout, env: Env, plan: Plan, options: RunOptions): Promise<void> {
   if (hasWritingGroup(plan)) await requireMergeTree(origin.git, "Merging parallel steps");
   if ((options.worktree || hasWritingGroup(plan)) && plan.settings.worktree.setup === undefined)
@@ -164,8 +117,8 @@ function hasWritingGroup({ steps }: Plan): boolean {
   return steps.some((step) => step.kind === "agent" && step.group !== undefined && !step.readOnly);
 }
 
-async function createRunFolder(files: RunFiles, { prd, customPrompts }: Preview): Promise<void> {
+async function createRunFolder(files: RunFiles, { prd, customPrompts, attachments }: Preview): Promise<void> {
   await files.create();
   const prompts = Object.entries(customPrompts).map(([agent, text]) => writeFile(files.prompt(agent), text));
-  await Promise.all([writeFile(files.file("prd.md"), prd), ...prompts]);
+  await Promise.all([writeFile(files.file("prd.md"), prd), storeAttachments(files, attachments), ...prompts]);
 }

@@ -1,15 +1,13 @@
-import { findCheckout, openCheckout, type Checkout } from "../../git/index.ts";
+import { endSquash, findCheckout, openCheckout, runRef, type Checkout } from "../../git/index.ts";
 import { ArcherError, shellWord, type RunState } from "../../protocol/index.ts";
 import { findRunId, lockCheckout, readJournal, Recorder, RunFiles } from "../../runs/index.ts";
 import type { Env } from "../../system/home.ts";
 import { isAlive } from "../../system/process-owner.ts";
-import { workspaceOf, type Workspace } from "../context.ts";
+import { workspaceOf, type RunRecord, type Workspace } from "../context.ts";
 import { openRunWorktree } from "../parallel/run-worktree.ts";
 
 /** A run from the history that this process alone may change, until it unlocks it. */
-export interface StoredRun {
-  files: RunFiles;
-  recorder: Recorder;
+export interface StoredRun extends RunRecord {
   origin: Checkout;
   workspace: Workspace;
   unlock(): void;
@@ -29,6 +27,7 @@ export async function openStoredRun(env: Env, idOrPart: string, from?: string): 
       : await openRunWorktree(origin, repository.directory, repository.branch);
   const unlock = lockCheckout(workspace.gitDir, id);
   try {
+    await endSquash(origin.git, repository.branch, runRef(id, "squashing"));
     // Another process may have gone on with the run until a moment ago.
     const recorder = new Recorder(files, await readJournal(files.file("events.jsonl"), journal));
     return { files, recorder, origin, workspace, unlock };

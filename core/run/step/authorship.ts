@@ -1,11 +1,19 @@
 import { existsSync } from "node:fs";
 import { readFile, realpath, rm, stat, utimes } from "node:fs/promises";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { changedAt, changedSince, stampOf, takeSnapshot, type Snapshot } from "../../git/index.ts";
+import {
+  changedAt,
+  changedSince,
+  stampOf,
+  takeSnapshot,
+  type Checkout,
+  type DirtyFile,
+  type Snapshot,
+} from "../../git/index.ts";
 import { ifExists, isInside } from "../../system/files.ts";
 import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { replaceFile } from "../../system/replace-file.ts";
-import { stepOf, type RunContext, type Workspace } from "../context.ts";
+import { stepOf, type RunContext, type RunRecord, type Workspace } from "../context.ts";
 
 const HEARTBEAT_MS = 1000;
 /** How long a command can outlive the last heartbeat of an Archer that was killed. */
@@ -93,12 +101,13 @@ export async function beginWatch({ files }: RunContext, step: string, { git }: W
   replaceFile(files.snapshot(step), JSON.stringify(await takeSnapshot(git)));
 }
 
-export async function endWatch(run: RunContext, step: string, { git }: Workspace, until = Infinity): Promise<void> {
+export async function endWatch(run: RunRecord, step: string, { git }: Checkout, until = Infinity): Promise<void> {
   const stored = await ifExists(readFile(run.files.snapshot(step), "utf8"));
   if (stored === undefined) return;
   const changed = await changedSince(git, JSON.parse(stored) as Snapshot);
   const { uncommitted } = run.recorder.state;
-  const own = changed.filter((file) => changedAt(file) <= until && !(file.isNew && uncommitted[file.path] === "check"));
+  const late = new Set(until === Infinity ? [] : changedAfter(git.directory, changed, until));
+  const own = changed.filter((file) => !late.has(file) && !(file.isNew && uncommitted[file.path] === "check"));
   claim(
     run,
     step,
@@ -107,14 +116,21 @@ export async function endWatch(run: RunContext, step: string, { git }: Workspace
   if (!run.recorder.broken.aborted) await rm(run.files.snapshot(step));
 }
 
+/** A deletion has only its folder's time, which says nothing where a file beside it changed later too. */
+function changedAfter(root: string, files: DirtyFile[], time: number): DirtyFile[] {
+  const late = files.filter(({ path }) => changedAt(join(root, path)) > time);
+  const busyFolders = new Set(late.filter(({ isDeleted }) => !isDeleted).map(({ path }) => dirname(path)));
+  return late.filter(({ path, isDeleted }) => !isDeleted || !busyFolders.has(dirname(path)));
+}
+
 /** Ends the watch of a command that a kill cut short. What changed long after that is the user's. */
-export async function endAbandonedWatch(run: RunContext, step: string, workspace: Workspace): Promise<void> {
+export async function endAbandonedWatch(run: RunRecord, step: string, checkout: Checkout): Promise<void> {
   const lastBeat = await ifExists(stat(run.files.snapshot(step)));
-  if (lastBeat) await endWatch(run, step, workspace, lastBeat.mtimeMs + AFTERLIFE_MS);
+  if (lastBeat) await endWatch(run, step, checkout, lastBeat.mtimeMs + AFTERLIFE_MS);
 }
 
 /** Returns those of the files that were not the step's yet. */
-export function claim(run: RunContext, step: string, files: string[]): string[] {
+export function claim(run: RunRecord, step: string, files: string[]): string[] {
   const known = new Set(stepOf(run, step).written);
   const fresh = files.filter((file) => !known.has(file));
   if (fresh.length > 0) run.recorder.emit({ type: "step.wrote", step, files: fresh });

@@ -7,8 +7,11 @@ import {
   syncIndex,
   treeChanges,
   withoutBlobs,
+  type DirtyFile,
+  type TreeChange,
 } from "../../git/index.ts";
 import { oneLine, type StepCommit } from "../../protocol/index.ts";
+import { holdsSecret } from "../../secrets/index.ts";
 import type { RunContext, Workspace } from "../context.ts";
 import type { StagedWork } from "./staging.ts";
 
@@ -37,7 +40,7 @@ export async function commitWork(
     recorder.emit({ type: "step.finished", step, ...ending });
     return true;
   }
-  const subject = `archer(${step}): ${oneLine(headline, 72)}`;
+  const subject = `archer(${step}): ${(await holdsSecret(headline)) ? "see the step's report" : oneLine(headline, 72)}`;
   const [id, changes, position] = await Promise.all([
     createCommit(git, { tree: work.tree, parent, identity, message: commitMessage(recorder.state.id, step, subject) }),
     treeChanges(git, { from: parent, to: work.tree }),
@@ -50,24 +53,41 @@ export async function commitWork(
     recorder.emit({ type: "step.parked", step, commit });
     return true;
   }
-  await advanceBranch(run, step, commit);
+  await keepStagedVersions(run, step, work.own, changes);
+  // The index goes first. Were it left behind the branch, the user's next commit would undo this one.
   await syncIndex(git, changes);
+  try {
+    await advanceBranch(run, commit);
+  } catch (error) {
+    await syncIndex(git, await treeChanges(git, { from: id, to: parent }));
+    throw error;
+  }
   recorder.emit({ type: "step.finished", step, commit, ...ending });
   return true;
 }
 
-/** The journal hears of the commit first, so that a resume finds it whenever the kill came. */
-export async function advanceBranch(
+/** After a kill before the step's record, a resume knows the commit by its trailers. */
+export async function advanceBranch({ recorder, workspace }: RunContext, { id, parent }: StepCommit): Promise<void> {
+  recorder.broken.throwIfAborted();
+  await moveRef(workspace.git, workspace.branch, { from: parent, to: id }, runRef(recorder.state.id, "head"));
+}
+
+/** The index has to follow the commit, so a third version that the user had staged needs another home. */
+async function keepStagedVersions(
   { recorder, workspace }: RunContext,
   step: string,
-  commit: StepCommit,
+  own: DirtyFile[],
+  changes: TreeChange[],
 ): Promise<void> {
-  recorder.emit({ type: "step.committing", step, commit });
-  recorder.broken.throwIfAborted();
-  await moveRef(
-    workspace.git,
-    workspace.branch,
-    { from: commit.parent, to: commit.id },
-    runRef(recorder.state.id, "head"),
-  );
+  const committed = new Map(changes.map(({ path, blob }) => [path, blob]));
+  for (const { path, stagedBlob } of own) {
+    if (!stagedBlob || !committed.has(path) || committed.get(path) === stagedBlob) continue;
+    const ref = await keepCommit(workspace.git, recorder.state.id, "staged", stagedBlob);
+    recorder.emit({
+      type: "notice",
+      step,
+      tone: "warning",
+      text: `The version of ${path} that was staged is kept: git show ${ref}`,
+    });
+  }
 }

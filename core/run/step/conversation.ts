@@ -76,8 +76,8 @@ export class Conversation {
         ...inputs,
         text: paragraphs(inputs.text, failed?.text, objection?.text),
       });
-      // A server that died may not have stored the prompt.
-      this.deliveredInputs ||= typeof answer === "string" || answer.problem.code !== "server";
+      // Only what comes from the provider shows that the prompt was stored.
+      this.deliveredInputs ||= typeof answer === "string" || ["model", "no-login"].includes(answer.problem.code);
       if (typeof answer !== "string") return answer;
       await this.report(attempt, session, answer, objection);
       return undefined;

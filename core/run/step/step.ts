@@ -6,8 +6,12 @@ import { stepOf, type RunContext, type Workspace } from "../context.ts";
 import { endAbandonedWatch } from "./authorship.ts";
 import { commitWork } from "./commit.ts";
 import { Conversation } from "./conversation.ts";
+import { hookRefusal } from "./pre-commit.ts";
 import { recordAnswer } from "./report.ts";
-import { hookRefusal, stageWork } from "./staging.ts";
+import { isOutdated, stageWork } from "./staging.ts";
+
+/** A check may write a file anew each time, such as one with a date in it. */
+const MOST_RESTAGINGS = 2;
 
 /** One agent step, from its prompt to its record. Gates, groups and fix rounds all come through here. */
 export async function runStep(run: RunContext, name: string, workspace: Workspace): Promise<void> {
@@ -15,12 +19,13 @@ export async function runStep(run: RunContext, name: string, workspace: Workspac
   const isTakenAsItIs = await recover(run, name, workspace);
   // Gather the inputs, prompt, and wait for the answer.
   if (!stepOf(run, name).answered) await agent.work();
-  for (;;) {
+  for (let restaged = 0; ;) {
     await workspace.checked;
     run.signal.throwIfAborted();
     // Scan for secrets and run the hook, then check the very tree that is to be committed.
     const work = await stageWork(run, name, workspace);
     const objection = work.hookOutput ? hookObjection(work.hookOutput) : await checkWork(run, name, workspace, work);
+    if (isOutdated(work, workspace) && restaged++ < MOST_RESTAGINGS) continue;
     if (objection && agent.hasAttemptsLeft && !isTakenAsItIs) await agent.work(objection);
     else if (work.hookOutput) throw hookRefusal(work.hookOutput);
     // Commit and record.
