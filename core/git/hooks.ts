@@ -1,6 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import { spawnTree } from "../system/processes.ts";
+import type { Git } from "./git.ts";
 import type { Checkout } from "./repository.ts";
 
 const CLEAN_UP_MS = 5000;
@@ -17,7 +18,7 @@ export function findPreCommitHook({ hooksDir }: Checkout): string | undefined {
 
 /** Runs a hook as `git commit` would, on the given index. Resolves to whether it passed. */
 export async function runHook(
-  { git }: Checkout,
+  git: Git,
   { hook, index, logFd, signal }: { hook: string; index: string; logFd: number; signal: AbortSignal },
 ): Promise<boolean> {
   signal.throwIfAborted();

@@ -66,5 +66,5 @@ export const ran = (step: string, ...between: EventBody[]): EventBody[] => [
   { type: "step.started", step },
   ...between,
   { type: "step.reported", step, summary: step },
-  { type: "step.finished", step },
+  { type: "step.finished", step, commit: { id: step, parent: "start", subject: step, files: [] } },
 ];

@@ -29,7 +29,13 @@ export async function runPreCommit(
     git,
     { folder: files.scratch, tree, original: join(gitDir, "index") },
     async (env) => {
-      const result = await runHook(workspace, { hook, index: env.GIT_INDEX_FILE, logFd: log.fd, signal });
+      // Outside the process tree of the run's other git calls, or after a kill it would be interrupted twice.
+      const result = await runHook(run.origin.git.at(workspace.root), {
+        hook,
+        index: env.GIT_INDEX_FILE,
+        logFd: log.fd,
+        signal,
+      });
       // What the hook made and staged belongs to the commit. What the user had changed before does not.
       claim(
         run,
