@@ -162,7 +162,10 @@ test("what cannot be confirmed is unverified, and exits 3 only with --strict", a
 
   box.git("clean", "-f");
   const strict = await box.run(["No criteria here", "--only", "implementer", "--no-checks", "--strict"]);
-  expect(strict).toMatchObject({ exitCode: 3, verdict: { kind: "unverified", doubts: ["No checks were run"] } });
+  expect(strict).toMatchObject({
+    exitCode: 3,
+    verdict: { kind: "unverified", doubts: ["The run changed nothing", "No checks were run"] },
+  });
   expect(existsSync(join(box.repo, "left.log"))).toBe(false);
 });
 
