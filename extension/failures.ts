@@ -28,7 +28,7 @@ export function showFailure(error: unknown): void {
 }
 
 export function problemText({ message, cure }: Problem): string {
-  return cure ? `${message} ${cure}` : message;
+  return cure ? `${message.replace(/[^.!?]$/u, "$&.")} ${cure}` : message;
 }
 
 export function command(id: string, ...args: unknown[]): () => PromiseLike<undefined> {

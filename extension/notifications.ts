@@ -16,8 +16,8 @@ import type { Host } from "./host.ts";
 import type { LoadedRun } from "./runs/runs.ts";
 import { setting } from "./settings.ts";
 
-/** A longer command, or one of several lines, is allowed only where all of it can be read. */
-const LONGEST_COMMAND = 300;
+/** A longer question, or a command of several lines, is allowed only where all of it can be read. */
+const LONGEST_QUESTION = 600;
 
 /** Tells the user when one of this window's runs asks something or ends. */
 export function announceRuns({ runs }: Host): Disposable {
@@ -48,7 +48,6 @@ function announceQuestion(state: RunState, question: Question, prefix: string): 
   const target = { run: state.id, question: question.id };
   const title = prefix + questionTitle(question);
   const actions = questionActions(state, question, true);
-  const dashboard = command("archer.showDashboard", target);
   if (question.kind === "recovery") {
     notify("Warning", `${title}: ${listSome(question.files, 5)}`, buttons(actions, target));
   } else if (question.kind === "gate") {
@@ -58,14 +57,14 @@ function announceQuestion(state: RunState, question: Question, prefix: string): 
       ...buttons(main, target),
       "More…": command("archer.review", target),
     });
-  } else if (question.action.length > LONGEST_COMMAND || question.action.includes("\n")) {
-    const offers = { "Show All of It": dashboard, ...buttons(["reject"], target) };
-    notify("Warning", `${title}: ${oneLine(question.action, 120)}`, offers);
   } else {
-    const always =
-      question.patterns.length > 0 ? ` Always Allow covers ${listSome(question.patterns)} in this run.` : "";
-    const reason = question.reason.replace(/\.?$/, ".");
-    notify("Warning", `${title}: “${question.action}”. ${reason}${always}`, buttons(actions, target));
+    const { action, reason, patterns } = question;
+    const always = patterns.length > 0 ? ` Always Allow covers ${patterns.join(", ")} in this run.` : "";
+    const text = `${title}: “${action}”. ${reason.replace(/\.?$/, ".")}${always}`;
+    if (text.length <= LONGEST_QUESTION && !action.includes("\n"))
+      return notify("Warning", text, buttons(actions, target));
+    const offers = { "Show All of It": command("archer.showDashboard", target), ...buttons(["reject"], target) };
+    notify("Warning", `${title}: ${oneLine(action, 120)}`, offers);
   }
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { commands, Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from "vscode";
 import { oneLine } from "../core/protocol/index.ts";
 import { ACTIONS } from "../webview/actions.ts";
-import type { Page, Target, WebviewMessage } from "../webview/messages.ts";
+import { withFewFiles, type Page, type Target, type WebviewMessage } from "../webview/messages.ts";
 import { showFailure } from "./failures.ts";
 import type { ReviewComments } from "./review/comments.ts";
 import type { LoadedRun, Runs } from "./runs/runs.ts";
@@ -97,7 +97,12 @@ export class Panels {
     const { id, state, live } = run;
     const page: Page =
       shown.view === "dashboard"
-        ? { view: "dashboard", state, live: Boolean(live), unsentComments: this.comments.unsent(id).length }
+        ? {
+            view: "dashboard",
+            state: withFewFiles(state),
+            live: Boolean(live),
+            unsentComments: this.comments.unsent(id).length,
+          }
         : await reportPage(run, shown.target.step);
     if (page.view === "report") {
       if (page.markdown === shown.markdown) return;

@@ -103,7 +103,7 @@ export async function revertHunk({ runs }: Host): Promise<void> {
 }
 
 export async function prune({ engine, runs, log }: Host): Promise<void> {
-  const days = await askNumber("Delete the finished runs that are older than this many days. Branches stay.", {
+  const days = await askNumber("Days", "Delete the finished runs that are older than this many days. Branches stay.", {
     value: 30,
   });
   if (days === undefined) return;

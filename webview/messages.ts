@@ -14,6 +14,19 @@ export interface Target {
   check?: string;
 }
 
+export const MOST_FILES_SHOWN = 12;
+
+/** The state is sent several times a second, and a commit may hold thousands of files. */
+export function withFewFiles(state: RunState): RunState {
+  const few = <T>(files: T[]): T[] => files.slice(0, MOST_FILES_SHOWN + 1); // The last says that there are more.
+  const steps = state.steps.map((step) => ({
+    ...step,
+    written: few(step.written),
+    commits: step.commits.map((commit) => ({ ...commit, files: few(commit.files) })),
+  }));
+  return { ...state, steps };
+}
+
 export interface DashboardPage {
   view: "dashboard";
   state: RunState;

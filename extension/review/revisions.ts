@@ -27,12 +27,13 @@ export interface Revision {
   as?: "absent" | "size";
 }
 
+/** The commit is not in the query, because the image preview cannot load an address that has one. */
 export function revisionUri({ run, commit, path, as }: Revision): Uri {
-  return Uri.from({ scheme: SCHEME, path: `/${path}`, query: [run, commit, as].join(" ").trim() });
+  return Uri.from({ scheme: SCHEME, path: `/${path}`, authority: [run, commit, as].filter(Boolean).join("_") });
 }
 
-export function revisionOf({ scheme, path, query }: Uri): Revision | undefined {
-  const [run, commit, as] = query.split(" ");
+export function revisionOf({ scheme, authority, path }: Uri): Revision | undefined {
+  const [run, commit, as] = authority.split("_");
   // The commit goes to git, and anyone can write a link.
   if (scheme !== SCHEME || !run || !commit || !/^[\da-f]+$/.test(commit)) return undefined;
   return { run, commit, path: path.slice(1), as: as as Revision["as"] };

@@ -10,7 +10,8 @@ export async function offerCure(engine: Engine, problem: Problem, more: Cures = 
   const cures = { ...curesFor(problem), ...more };
   // The core words its cure for the terminal. A button says the same in a click.
   const text = Object.keys(cures).length > 0 && problem.cure?.includes("--") ? problem.message : problemText(problem);
-  const offers = { ...cures, ...mendsFor(problem) };
+  const mends = mendsFor(problem);
+  const offers = problem.code === "no-login" ? { ...mends, ...cures } : { ...cures, ...mends };
   // The user may be about to log in, which a running server would not notice.
   if (problem.code === "no-login") engine.closeIfIdle();
   return offer("Error", text, offers);

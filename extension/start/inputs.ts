@@ -12,13 +12,15 @@ export async function pickModel(
 }
 
 export async function askNumber(
+  unit: "Dollars" | "Days" | "Attempts",
   prompt: string,
-  { above = 0, isWhole = false, value }: { above?: number; isWhole?: boolean; value?: number } = {},
+  { above = 0, value }: { above?: number; value?: number } = {},
 ): Promise<number | undefined> {
+  const isWhole = unit === "Attempts";
   const isValid = (number: number): boolean =>
     number > above && (isWhole ? Number.isInteger(number) : Number.isFinite(number));
   const validateInput = (text: string): string | undefined =>
     isValid(Number(text)) ? undefined : `Enter a ${isWhole ? "whole " : ""}number above ${Number(above.toFixed(3))}.`;
-  const typed = await window.showInputBox({ prompt, value: value?.toString(), validateInput });
+  const typed = await window.showInputBox({ prompt, placeHolder: unit, value: value?.toString(), validateInput });
   return typed === undefined ? undefined : Number(typed);
 }

@@ -43,12 +43,12 @@ function choicesFor(chosen: Choices, engine: Engine, directory: string): Choice[
     {
       label: "Budget",
       value: maxCost && formatCost(maxCost),
-      edit: async () => ({ maxCost: await askNumber("Stop when the run has cost this many dollars") }),
+      edit: async () => ({ maxCost: await askNumber("Dollars", "Stop when the run has cost this many dollars") }),
     },
     {
       label: "Attempts per step",
       value: maxAttempts,
-      edit: async () => ({ maxAttempts: await askNumber("Attempts per step", { isWhole: true }) }),
+      edit: async () => ({ maxAttempts: await askNumber("Attempts", "How often a step may try") }),
     },
     {
       label: "Attachments",

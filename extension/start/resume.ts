@@ -53,7 +53,7 @@ function waysOn({ id, engine, state }: LoadedRun, { code, files = [] }: Problem)
       return {
         "Raise the Budget": async () => {
           const prompt = `The new budget in dollars. The run has cost ${formatCost(state.usage.cost)}.`;
-          const maxCost = await askNumber(prompt, { above: state.usage.cost });
+          const maxCost = await askNumber("Dollars", prompt, { above: state.usage.cost });
           return maxCost ? { maxCost } : undefined;
         },
       };

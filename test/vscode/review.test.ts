@@ -54,6 +54,7 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   scene.script({ implementer: () => turns.shift() });
 
   await editor.reload();
+  await textOf(editor.webview().locator("h1, .figures")).toMatch(/Reload me[^]*Interrupted/);
   await editor.pressInNotification("“Reload me” was interrupted", "Resume");
   await scene.stands("Reload me", "Unverified");
   expect(scene.subjects()).toEqual(["archer(implementer): Both files"]);
@@ -141,6 +142,10 @@ test("findings open at their line from the Problems panel, are fixed or dismisse
   await page.locator(".markers-panel").getByText(wrong.title).click();
   await textOf(editor.activeTab()).toContain("sum.js");
   await textOf(editor.statusBar()).toContain("Ln 2,");
+
+  await page.keyboard.press("Control+.");
+  await textOf(page.locator(".action-widget")).toContain("F1: Fix with Archer");
+  await page.keyboard.press("Escape");
 
   await editor.command("Archer: Open Changes");
   const thread = (title: string) => page.locator(".review-widget", { hasText: title });

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { retried } from "./support/editor.ts";
@@ -70,7 +70,11 @@ test("added, deleted, renamed, binary and oddly named files are right in both di
     editor: { page },
   } = scene;
   const odd = ["文档/é x.ts", "-rf", "a[1] #%20?.ts"];
-  box.write("../change.sh", "mv old.txt new.txt; rm gone.txt; printf 'a\\0b' > blob.bin; echo last >> list.txt");
+  box.write("../icon.png", readFileSync("extension/media/icon.png"));
+  box.write(
+    "../change.sh",
+    "mv old.txt new.txt; rm gone.txt; printf 'a\\0b' > blob.bin; cp ../icon.png .; echo last >> list.txt",
+  );
   scene.script({
     implementer: [
       shell("sh ../change.sh"),
@@ -91,15 +95,24 @@ test("added, deleted, renamed, binary and oddly named files are right in both di
     await editor.row(name.split("/").at(-1)!).click();
     await side("modified").toContain(`// in ${name}`);
   }
+  await editor.row("icon.png").click();
+  await expect
+    .poll(() =>
+      editor
+        .webview()
+        .locator("img")
+        .evaluate((image) => image.naturalWidth),
+    )
+    .toBe(256);
   await editor.row("gone.txt").click();
   await side("original").toContain("bye");
   await editor.row("new.txt").click();
   await textOf(editor.activeTab()).toContain("old.txt → new.txt (implementer)");
   await side("original").toContain("a file that moves");
 
-  await page.setViewportSize({ width: 1440, height: 1500 });
+  await page.setViewportSize({ width: 1440, height: 1700 });
   await editor.pressOnRow("implementer", "Open Changes");
-  await textOf(editor.activeTab()).toMatch(/implementer: Odd files.*7 files/);
+  await textOf(editor.activeTab()).toMatch(/implementer: Odd files.*8 files/);
   for (const expected of ["Binary file, 3 B", "// in 文档/é x.ts", "bye", "last"])
     await textOf(page.locator(".multiDiffEditor")).toContain(expected);
   await page.setViewportSize({ width: 1440, height: 900 });
@@ -195,9 +208,34 @@ test("a hunk and a file are reverted, and steps are dropped and rewound, from th
   await editor.pressInDialog("Rewind");
   await scene.stands("Rewrite me", "Interrupted");
   expect([scene.subjects(), existsSync(join(box.repo, "t.txt"))]).toEqual([[], false]);
-  await editor.pressInNotification("Rewound to before tests", "Resume");
-  await scene.stands("Rewrite me", "Unverified");
+  await editor.pressInNotification("Rewound to before tests", "Resume With…");
+  await editor.pick("Amended PRD");
+  await editor.type("Describe the feature", "Rewritten");
+  await editor.pick("Resume");
+  await scene.stands("Rewritten", "Unverified");
   expect(scene.subjects()).toEqual(["archer(tests): Test"]);
+});
+
+test("a PRD from the explorer, with Always Allow and the dashboard's mode switch, and a prune that keeps it", async () => {
+  const { editor, box } = scene;
+  scene.script({
+    implementer: [shell("sh a.sh"), shell("sh a.sh"), shell("node -p 5"), write("q.txt", "q\n"), { text: "# Q" }],
+  });
+  // The PRD's own file does not make the tree dirty.
+  box.write("feature.md", "# From the explorer\n");
+  await editor.command("View: Show Explorer");
+  await editor.chooseFromRowMenu("feature.md", "Run PRD");
+  await confirmPipeline(editor, "solo");
+  await editor.pressInNotification("sh a.sh", "Always Allow");
+  await editor.row("node -p 5").waitFor();
+  await editor.webview().getByRole("combobox").click();
+  await editor.webview().getByRole("option", { name: "auto-accept" }).click();
+  await scene.stands("From the explorer", "Unverified");
+  await textOf(editor.webview().getByRole("log")).toContain("allowed by auto-accept: node -p 5");
+
+  await editor.command("Archer: Prune Old Runs…");
+  await editor.type("Days", "30");
+  await editor.notification("Deleted 0 runs");
 });
 
 test("a bad config, missing models and a dirty tree each come with the button that mends them", async () => {
@@ -224,9 +262,7 @@ test("a budget from the options stops a run, which goes on with a higher one and
   scene.script({ implementer: () => turns.shift() ?? { hang: true } });
   await scene.run("Costly", "solo", "More options");
   await editor.pick("Budget");
-  await editor.picker.getByText("Stop when the run has cost").waitFor();
-  await editor.input.fill("0.1");
-  await editor.input.press("Enter");
+  await editor.type("Dollars", "0.1");
   await editor.pick("Start");
   await scene.stands("Costly", "Failed");
   await textOf(editor.webview().locator(".figures")).toMatch(/\$0\.30\s+of \$0\.10/);
@@ -234,9 +270,7 @@ test("a budget from the options stops a run, which goes on with a higher one and
   // Several lines cannot be read in a notification, so it offers no way to allow them.
   turns.push(shell("node -p 1\nnode -p 2"), { text: "# Within budget" });
   await editor.pressInNotification("$0.10", "Raise the Budget");
-  await editor.picker.getByText("The new budget").waitFor();
-  await editor.input.fill("5");
-  await editor.input.press("Enter");
+  await editor.type("Dollars", "5");
   await editor.webview().getByRole("button", { name: "Continue Step" }).click();
   await textOf(await editor.notification("asks for permission")).not.toContain("Allow");
   await editor.hideNotifications();

@@ -13,10 +13,8 @@ import {
 } from "../../core/protocol/index.ts";
 import { stepActions } from "../actions.ts";
 import type { Look } from "../looks.ts";
-import type { Target } from "../messages.ts";
+import { MOST_FILES_SHOWN, type Target } from "../messages.ts";
 import { Buttons, Icon, Link } from "../parts.tsx";
-
-const MOST_FILES = 12;
 
 const TODO_LOOKS: Record<Todo["status"], Look> = {
   pending: { icon: "circle-outline", tone: "muted" },
@@ -42,7 +40,7 @@ export function StepDetails({ state, step, live }: { state: RunState; step: Step
         <Commit key={commit.id} commit={commit} target={target} />
       ))}
       <ul aria-label="Files not yet committed">
-        {step.written.slice(0, MOST_FILES).map((file) => (
+        {step.written.slice(0, MOST_FILES_SHOWN).map((file) => (
           <li key={file} class="row">
             <Icon icon="edit" tone="muted" />
             <Link action="openFile" target={{ ...target, file }}>
@@ -70,7 +68,7 @@ function Commit({ commit, target }: { commit: StepCommit; target: Target }): VNo
         <Icon icon="git-commit" tone="muted" /> {oneLine(commit.subject)}
         <span class="muted">{shortCommit(commit.id)}</span>
       </li>
-      {commit.files.slice(0, MOST_FILES).map(({ path, status, binary, additions, deletions }) => (
+      {commit.files.slice(0, MOST_FILES_SHOWN).map(({ path, status, binary, additions, deletions }) => (
         <li key={path} class="row" title={status}>
           <Icon icon={`diff-${status === "deleted" ? "removed" : status}`} tone="muted" />
           <Link action="openFileChange" target={{ ...target, commit: commit.id, file: path }}>
@@ -85,5 +83,5 @@ function Commit({ commit, target }: { commit: StepCommit; target: Target }): VNo
 }
 
 function More({ count }: { count: number }): VNode | null {
-  return count > MOST_FILES ? <li class="row muted">and {count - MOST_FILES} more</li> : null;
+  return count > MOST_FILES_SHOWN ? <li class="row muted">and more</li> : null;
 }
