@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { retried } from "./support/editor.ts";
 import { shell, textOf, useScene, write } from "./support/scene.ts";
 
 const scene = useScene({ files: { "notes.txt": "notes\n" } });
@@ -50,11 +51,11 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   scene.script({ implementer: [write("first.txt", "1\n"), shell("node -p 1")] });
   await scene.run("Reload me", "solo");
   await editor.row("node -p 1").waitFor();
-  const turns = [write("second.txt", "2\n"), { text: "# Both files" }];
-  scene.script({ implementer: () => turns.shift() });
 
   await editor.reload();
   await textOf(editor.webview().locator("h1, .figures")).toMatch(/Reload me[^]*Interrupted/);
+  const turns = [write("second.txt", "2\n"), { text: "# Both files" }];
+  scene.script({ implementer: () => turns.shift() });
   await editor.pressInNotification("“Reload me” was interrupted", "Resume");
   await scene.stands("Reload me", "Unverified");
   expect(scene.subjects()).toEqual(["archer(implementer): Both files"]);
@@ -71,7 +72,8 @@ test("the app and OpenCode's interface open in terminals, which end with the gat
   scene.config("", "appRunCommand: node ../app.js");
   scene.script({ implementer: [write("a.txt", "a\n"), { text: "# A marker for the terminal" }] });
   await scene.run("Show the app", "gated");
-  await editor.chooseFromRowMenu("Ready for your review", "Start App");
+  // On a slow machine it has started by itself.
+  await editor.chooseFromRowMenu("Ready for your review", /^(Start|Restart) App$/);
   const terminal = editor.page.locator(".terminal-wrapper.active .xterm-rows");
   await textOf(terminal).toContain("app is up");
   await editor.chooseFromRowMenu("Ready for your review", "Take Over in OpenCode");
@@ -143,8 +145,11 @@ test("findings open at their line from the Problems panel, are fixed or dismisse
   await textOf(editor.activeTab()).toContain("sum.js");
   await textOf(editor.statusBar()).toContain("Ln 2,");
 
-  await page.keyboard.press("Control+.");
-  await textOf(page.locator(".action-widget")).toContain("F1: Fix with Archer");
+  await retried(async () => {
+    await page.locator(".editor-instance .view-line", { hasText: "return a - b" }).click();
+    await page.keyboard.press("ControlOrMeta+.");
+    await page.locator(".action-widget").getByText("F1: Fix with Archer").waitFor({ timeout: 3000 });
+  });
   await page.keyboard.press("Escape");
 
   await editor.command("Archer: Open Changes");

@@ -153,7 +153,7 @@ export class EditorWindow {
     });
   }
 
-  async chooseFromRowMenu(label: string | RegExp, item: string) {
+  async chooseFromRowMenu(label: string | RegExp, item: string | RegExp) {
     const entry = this.page.getByRole("menuitem", { name: item, exact: true });
     await retried(async () => {
       await this.page.keyboard.press("Escape");
