@@ -1,12 +1,8 @@
 import { oneLine } from "../core/protocol/index.ts";
 
 /** Notifications and input prompts turn `[label](command:…)` into a link. Foreign text must not make one. */
-export function withoutLinks(text: string): string {
-  return text.replaceAll("](", "]\u200b(");
-}
-
 export function forNotification(text: string, length = 600): string {
-  return withoutLinks(oneLine(text, length));
+  return oneLine(text, length).replaceAll("](", "]\u200b(");
 }
 
 /** The status bar and the pickers turn `$(name)` into an icon. */

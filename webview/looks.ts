@@ -27,7 +27,7 @@ const STATUS_ICONS: Record<Outcome | StepStatus, string> = {
   "needs-attention": "warning",
 };
 
-export const WAITING: Look = { icon: "bell-dot", tone: "warning" };
+const WAITING: Look = { icon: "bell-dot", tone: "warning" };
 
 export const QUESTION_LOOKS: Record<Question["kind"], Look> = {
   permission: { icon: "shield", tone: "warning" },

@@ -40,6 +40,8 @@ markdown.renderer.rules.code_inline = (tokens, index) => {
 markdown.renderer.rules.link_open = (tokens, index) => {
   const address = String(tokens[index]!.attrGet("href"));
   if (placeOf(address)) return linkTo(markdown.normalizeLinkText(address));
+  // An empty address never gets to `validateLink`.
+  if (!address) return "<a>";
   return `<a href="${escapeHtml(address)}" title="${escapeHtml(address)}">`;
 };
 

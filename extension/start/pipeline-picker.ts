@@ -3,7 +3,7 @@ import type { Archer } from "../../core/index.ts";
 import type { RunOptions } from "../../core/protocol/index.ts";
 import { withoutIcons } from "../text.ts";
 
-export type Pipeline = Awaited<ReturnType<Archer["pipelines"]>>[number];
+type Pipeline = Awaited<ReturnType<Archer["pipelines"]>>[number];
 
 interface LastChoice {
   pipeline?: string;

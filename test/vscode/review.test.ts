@@ -31,9 +31,7 @@ test("a line comment outlasts a reload at the gate, reaches the model, and comes
   expect(await editor.page.locator(".review-widget").count()).toBe(0);
 
   // An edit by hand that is not saved yet.
-  await editor.openFile("notes.txt");
-  await editor.page.locator(".editor-instance .view-lines").click();
-  await editor.page.keyboard.insertText("by hand");
+  await editor.edit("notes.txt", "by hand");
   await editor.pressOnRow("Ready for your review", "Approve");
   await textOf(editor.dialog()).toContain("Save notes.txt first?");
   await editor.pressInDialog("Save");
@@ -98,9 +96,7 @@ test("unsaved edits in a file that the agent changes are kept, and the user is t
       { text: "# Notes" },
     ],
   });
-  await editor.openFile("notes.txt");
-  await editor.page.locator(".editor-instance .view-lines").click();
-  await editor.page.keyboard.insertText("mine");
+  await editor.edit("notes.txt", "mine");
   await scene.run("Clash", "solo");
   await editor.pressInDialog("Keep Unsaved");
   await scene.stands("Clash", "Unverified");

@@ -36,9 +36,7 @@ test("an unsaved PRD runs to its last commit, with questions answered from a not
       { text: "# Test it" },
     ],
   });
-  await editor.openFile("prd.md");
-  await editor.page.locator(".editor-instance .view-lines").click();
-  await editor.page.keyboard.insertText("# Greet the user");
+  await editor.edit("prd.md", "# Greet the user");
   await editor.pressInTitle("Run PRD");
   await confirmPipeline(editor, "pair");
 

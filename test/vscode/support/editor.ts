@@ -164,6 +164,13 @@ export class EditorWindow {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Types into a file, and leaves it unsaved. */
+  async edit(name: string, text: string) {
+    await this.openFile(name);
+    await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"] .view-lines`).click();
+    await this.page.keyboard.insertText(text);
+  }
+
   async pressInTitle(button: string) {
     await this.page.locator(".editor-actions").getByRole("button", { name: button, exact: true }).click();
   }
