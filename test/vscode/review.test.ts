@@ -103,8 +103,7 @@ test("unsaved edits in a file that the agent changes are kept, and the user is t
   await editor.pressInNotification("implementer is changing notes.txt", "Compare");
   await textOf(editor.page.locator(".editor.modified .view-lines")).toContain("mine");
   expect(box.read("notes.txt")).toBe("the agent's\n");
-  await editor.openFile("notes.txt");
-  await editor.command("File: Revert File");
+  await editor.discardEdits();
 });
 
 test("findings open at their line from the Problems panel, are fixed or dismissed, and the run is finished", async () => {

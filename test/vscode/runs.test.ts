@@ -57,8 +57,7 @@ test("an unsaved PRD runs to its last commit, with questions answered from a not
   await textOf(editor.webview().getByRole("region", { name: "Unverified" })).toContain("No checks were run");
   expect(servers()).toHaveLength(1);
 
-  await editor.openFile("prd.md");
-  await editor.command("File: Revert File");
+  await editor.discardEdits();
 });
 
 test("added, deleted, renamed, binary and oddly named files are right in both diff editors", async () => {

@@ -74,8 +74,10 @@ export class EditorWindow {
     return this.quickOpen(`>${title}`, title);
   }
 
-  openFile(name: string) {
-    return this.quickOpen(name, name.split("/").at(-1)!);
+  async openFile(path: string) {
+    const name = path.split("/").at(-1)!;
+    await this.quickOpen(path, name);
+    await this.activeTab().filter({ hasText: name }).waitFor();
   }
 
   async reload() {
@@ -169,6 +171,11 @@ export class EditorWindow {
     await this.openFile(name);
     await this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"] .view-lines`).click();
     await this.page.keyboard.insertText(text);
+  }
+
+  async discardEdits() {
+    await this.command("View: Close All Editors");
+    await this.pressInDialog("Don't Save");
   }
 
   async pressInTitle(button: string) {
