@@ -51,7 +51,7 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   await editor.row("node -p 1").waitFor();
 
   await editor.reload();
-  await textOf(editor.webview().locator("h1, .figures")).toMatch(/Reload me[^]*Interrupted/);
+  await editor.notification("“Reload me” was interrupted");
   const turns = [write("second.txt", "2\n"), { text: "# Both files" }];
   scene.script({ implementer: () => turns.shift() });
   await editor.pressInNotification("“Reload me” was interrupted", "Resume");
