@@ -1,4 +1,5 @@
-export { repositoryRoot } from "./git/index.ts";
+import { onDemand } from "./system/on-demand.ts";
+
 export * from "./history.ts";
 export type { Installation } from "./opencode/index.ts";
 export { builtInPrompt } from "./prompts/roles.ts";
@@ -10,4 +11,6 @@ export type { Preview } from "./run/setup/preview.ts";
 export type { ResumeRequest } from "./run/setup/resume.ts";
 export type { StartRequest } from "./run/setup/start.ts";
 export { nearestName } from "./system/nearest.ts";
-export { createDemo } from "./demo/index.ts";
+
+export const createDemo = onDemand(() => import("./demo/index.ts"), "createDemo");
+export const repositoryRoot = onDemand(() => import("./git/index.ts"), "repositoryRoot");

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Archer, type Env, type Run } from "../../core/index.ts";
 import { outcomeOf, type RunOptions, type RunState } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -5,6 +6,10 @@ import { printNextSteps, printRun } from "../plain/ending.ts";
 import { withOffers } from "../plain/offers.ts";
 import { isTerminal, print, printJson, printProblem, wantsScreen } from "../plain/output.ts";
 import { showProgress } from "../plain/progress.ts";
+
+// V8 would trade some 50 MB for fewer garbage collections and a faster HTTP parser, which a run has no use for.
+setFlagsFromString("--semi-space-growth-factor=1");
+setFlagsFromString("--liftoff-only");
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

@@ -18,7 +18,7 @@ export interface Driver {
   events(signal: AbortSignal): AsyncIterable<ServerEvent>;
   /** Loads the folder, Archer's plugin included. */
   models(directory: string): Promise<ModelInfo[]>;
-  create(directory: string, title: string, access: Access): Promise<string>;
+  create(directory: string, title: string, access: Access, model?: ModelRef): Promise<string>;
   /** False where OpenCode no longer has the session. */
   reopen(session: SessionRef, access: Access): Promise<boolean>;
   remove(session: SessionRef): Promise<unknown>;

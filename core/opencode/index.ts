@@ -91,6 +91,7 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
 
   return {
     installation,
+    spawn: () => servers.spawn(),
     async warmUp(directory) {
       const connection = await connect(directory);
       // Whatever fails here fails again, with its cause, in the first real prompt.

@@ -21,6 +21,8 @@ export interface Installation {
  */
 export interface OpenCode {
   installation(): Promise<Installation>;
+  /** Resolves as soon as the server's process exists, long before it answers. */
+  spawn(): Promise<void>;
   /** Starts the server and loads the folder, so that the first prompt goes out at once. */
   warmUp(directory: string): Promise<void>;
   /** The models that the user can run. `wanted` are those that the caller is about to use. */
@@ -47,6 +49,8 @@ export interface SessionSpec {
   /** Offers no tool that writes, runs a shell or starts a subagent. */
   readOnly: boolean;
   temperature?: number;
+  /** The model of the first prompt, where it is known. That saves OpenCode 2.x a request. */
+  model?: string;
   /**
    * Awaited before each shell command, write and fetch, each read outside the folder or of a file with a
    * secret's name, and each foreign tool, for subagents too. `call` comes back in that call's `tool.ended`.

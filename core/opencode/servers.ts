@@ -17,6 +17,7 @@ export class Servers {
   needsWholeCatalog = false;
   #current: Promise<Connection> | undefined;
   readonly #running = new Map<Server, Connection | undefined>();
+  #onSpawn = (): void => {};
   #closing = new AbortController();
 
   constructor(
@@ -40,6 +41,10 @@ export class Servers {
     if (connection.isAlive && !connection.isOutdated) return connection;
     forget();
     return this.current();
+  }
+
+  async spawn(): Promise<void> {
+    await Promise.race([new Promise<void>((resolve) => (this.#onSpawn = resolve)), this.current()]);
   }
 
   /** The server on which that session is open. */
@@ -83,6 +88,7 @@ export class Servers {
       const variables = { [BRIDGE_VARIABLE]: bridge.address, ...(catalog && { OPENCODE_MODELS_PATH: catalog }) };
       const server = startServer([path, ...serveArgs], dialect, env, variables);
       this.#running.set(server, undefined);
+      this.#onSpawn();
       void server.exited
         .then(() => server.end(0))
         .then(() => {

@@ -20,7 +20,11 @@ export async function openSession(spec: SessionSpec, access: Access, host: Sessi
   try {
     const isKept =
       spec.id !== undefined && (await connection.within(driver.reopen({ id: spec.id, directory }, access)));
-    const id = isKept ? spec.id! : await connection.within(driver.create(directory, title, access));
+    const id = isKept
+      ? spec.id!
+      : await connection.within(
+          driver.create(directory, title, access, spec.model ? modelRefOf(spec.model) : undefined),
+        );
     return new LiveSession({ ...spec, id }, access, host, connection);
   } catch (error) {
     // Another caller has just had this server replaced.

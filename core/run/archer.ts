@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { loadConfig } from "../config/index.ts";
-import { openCheckout, repositoryRoot } from "../git/index.ts";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenCode, type Installation } from "../opencode/index.ts";
-import { listPipelines } from "../pipeline/index.ts";
+import type { PipelineSummary } from "../pipeline/index.ts";
 import {
   ArcherError,
   findStep,
@@ -16,14 +15,17 @@ import {
 } from "../protocol/index.ts";
 import { loadRun } from "../runs/index.ts";
 import type { Env } from "../system/home.ts";
-import { deleteRun } from "./after/prune.ts";
 import type { Services } from "./context.ts";
-import { diagnose, type Diagnosis } from "./doctor.ts";
-import { launchOnStderr } from "./gate/app.ts";
+import type { Diagnosis } from "./doctor.ts";
+import { launchOnStderr } from "./gate/launch.ts";
 import type { Run } from "./live-run.ts";
-import { previewRun, type Preview } from "./setup/preview.ts";
-import { resumeRun, type ResumeRequest } from "./setup/resume.ts";
-import { startRun, type StartRequest } from "./setup/start.ts";
+import type { Preview } from "./setup/preview.ts";
+import type { ResumeRequest } from "./setup/resume.ts";
+import type { StartRequest } from "./setup/start.ts";
+
+const SPAWN_WAIT_MS = 50;
+
+const engine = (): Promise<typeof import("./engine.ts")> => import("./engine.ts");
 
 export interface ArcherOptions {
   env: Env;
@@ -48,35 +50,40 @@ export class Archer {
   }
 
   async warmUp(directory: string): Promise<void> {
-    await this.services.opencode.warmUp((await this.rootOf(directory)) ?? directory);
+    const { repositoryRoot } = await this.engineWithServer();
+    await this.services.opencode.warmUp((await repositoryRoot(directory, this.services.env)) ?? directory);
   }
 
   async models(directory: string): Promise<ModelInfo[]> {
-    return this.services.opencode.models((await this.rootOf(directory)) ?? directory);
+    const { repositoryRoot } = await engine();
+    return this.services.opencode.models((await repositoryRoot(directory, this.services.env)) ?? directory);
   }
 
-  async pipelines(directory: string): Promise<ReturnType<typeof listPipelines>> {
-    return listPipelines(await loadConfig({ env: this.services.env, root: await this.rootOf(directory) }));
+  async pipelines(directory: string): Promise<PipelineSummary[]> {
+    return (await engine()).pipelinesFor(directory, this.services.env);
   }
 
   /** What `start` would do. It starts no server. */
   async preview({ directory, prd, options }: Omit<StartRequest, "interactive">): Promise<Preview> {
     const { env } = this.services;
+    const { openCheckout, previewRun } = await engine();
     return previewRun(await openCheckout(directory, env), env, { prd, options, needsPrd: prd !== undefined });
   }
 
   /** After a `dirty-tree` or `missing-models` refusal, a host can offer the option that cures it and call again. */
   async start(request: StartRequest): Promise<Run> {
+    const { startRun } = await this.engineWithServer();
     return this.adopt(await startRun(this.services, request));
   }
 
-  async resume(id: string, request: ResumeRequest): Promise<Run> {
-    return this.adopt(await resumeRun(this.services, id, request));
+  async resume(id: string, request: ResumeRequest, changes?: ChangeRequest): Promise<Run> {
+    const { resumeRun } = await this.engineWithServer();
+    return this.adopt(await resumeRun(this.services, id, request, changes));
   }
 
   /** Adds a step to a run that has ended. */
-  async requestChanges(id: string, changes: ChangeRequest): Promise<Run> {
-    return this.adopt(await resumeRun(this.services, id, { options: {}, interactive: true }, changes));
+  requestChanges(id: string, changes: ChangeRequest): Promise<Run> {
+    return this.resume(id, { options: {}, interactive: true }, changes);
   }
 
   async sessionInterface(state: RunState, step: string): Promise<Launch> {
@@ -96,8 +103,8 @@ export class Archer {
     return this.services.opencode.interfaceFor({ id, directory }, { model });
   }
 
-  doctor(directory: string): Promise<Diagnosis[]> {
-    return diagnose(this.services, directory);
+  async doctor(directory: string): Promise<Diagnosis[]> {
+    return (await engine()).diagnose(this.services, directory);
   }
 
   /** Stops the live runs and ends the server. It starts again when it is needed. */
@@ -108,7 +115,7 @@ export class Archer {
     for (const id of this.unkept) {
       this.unkept.delete(id);
       const state = await loadRun(this.services.env, id);
-      if (["done", "unverified"].includes(outcomeOf(state))) await deleteRun(this.services.env, state);
+      if (["done", "unverified"].includes(outcomeOf(state))) await (await engine()).deleteRun(this.services.env, state);
     }
   }
 
@@ -119,7 +126,11 @@ export class Archer {
     return run;
   }
 
-  private rootOf(directory: string): Promise<string | undefined> {
-    return repositoryRoot(directory, this.services.env);
+  /** The server takes longest, so its process comes first. If that fails, it fails again where it is needed. */
+  private async engineWithServer(): ReturnType<typeof engine> {
+    const spawned = this.services.opencode.spawn().catch(() => {});
+    // A program whose version has to be asked for holds up nothing.
+    await Promise.race([spawned, sleep(SPAWN_WAIT_MS, undefined, { ref: false })]);
+    return engine();
   }
 }

@@ -40,8 +40,13 @@ export function createDriver(endpoint: Endpoint): Driver {
     }
   }
 
-  function switchModel({ id: sessionID }: SessionRef, { provider, model, variant }: ModelRef): Promise<void> {
-    return sessions.switchModel({ sessionID, model: { providerID: provider, id: model, variant } });
+  /** Of the sessions that have not been prompted yet. */
+  const firstModels = new Map<string, string>();
+  async function switchModel({ id: sessionID }: SessionRef, wanted: ModelRef): Promise<void> {
+    const model = wireModel(wanted);
+    const isSet = firstModels.get(sessionID) === JSON.stringify(model);
+    firstModels.delete(sessionID);
+    if (!isSet) await sessions.switchModel({ sessionID, model });
   }
 
   return {
@@ -61,15 +66,18 @@ export function createDriver(endpoint: Endpoint): Driver {
         }));
     },
 
-    async create(directory, title, access) {
-      return (
-        await sessions.create({
-          title,
-          location: { directory },
-          agent: AGENTS[access],
-          permissions: await rulesFor(directory, access),
-        })
-      ).id;
+    async create(directory, title, access, first) {
+      const permissions = await rulesFor(directory, access);
+      const model = first && wireModel(first);
+      const { id } = await sessions.create({
+        title,
+        location: { directory },
+        agent: AGENTS[access],
+        permissions,
+        model,
+      });
+      if (model) firstModels.set(id, JSON.stringify(model));
+      return id;
     },
 
     reopen,
@@ -107,6 +115,10 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     transcript: (session) => messages(session.id),
   };
+}
+
+function wireModel({ provider, model, variant }: ModelRef): { providerID: string; id: string; variant?: string } {
+  return { providerID: provider, id: model, variant };
 }
 
 function answerOf(newestFirst: SessionMessageInfo[]): Answer | undefined {

@@ -1,5 +1,4 @@
-import { problemOf, type Launch, type Launched, type RunState } from "../../protocol/index.ts";
-import type { Env } from "../../system/home.ts";
+import { problemOf, type RunState } from "../../protocol/index.ts";
 import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { spawnTree, trackTree, type ProcessTree } from "../../system/processes.ts";
 import type { RunContext } from "../context.ts";
@@ -96,15 +95,4 @@ export class App {
   private notify(text: string): void {
     this.run.recorder.emit({ type: "notice", tone: "warning", text });
   }
-}
-
-/** For a host without terminals of its own. Standard output stays free for `--json`. */
-export function launchOnStderr(env: Env, { file, args, cwd, env: extra }: Launch): Launched {
-  const tree = spawnTree(file, args, {
-    cwd,
-    env: { ...env, ...extra },
-    stdio: ["ignore", 2, 2],
-    windowsVerbatimArguments: true,
-  });
-  return { exited: tree.subprocess.then(() => {}), stop: () => tree.end() };
 }

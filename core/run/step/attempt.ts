@@ -63,6 +63,7 @@ export class Attempt {
       title: `archer ${name} ${this.run.recorder.state.id}`,
       readOnly: plan.readOnly,
       temperature: plan.temperature,
+      model: this.model,
       authorize: (request, call, signal) =>
         this.timer
           .paused(() => this.authorize(request, call, AbortSignal.any([signal, this.signal])))

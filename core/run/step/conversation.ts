@@ -70,8 +70,11 @@ export class Conversation {
     const attempt = new Attempt(run, this.step, this.workspace, { model, hasFallback: this.models.length > 1 });
     let session: Session | undefined;
     try {
+      // A new session needs everything, which is gathered while it opens.
+      const everything = this.needsNewSession ? gatherInputs(run, this.step, this.workspace) : undefined;
+      everything?.catch(() => {});
       session = await this.open(attempt);
-      const inputs = await this.inputs(objection ?? failed);
+      const inputs = await (everything ?? this.inputs(objection ?? failed));
       const answer = await attempt.prompt(session, {
         ...inputs,
         text: paragraphs(inputs.text, failed?.text, objection?.text),

@@ -1,0 +1,14 @@
+import type { Launch, Launched } from "../../protocol/index.ts";
+import type { Env } from "../../system/home.ts";
+import { spawnTree } from "../../system/processes.ts";
+
+/** For a host without terminals of its own. Standard output stays free for `--json`. */
+export function launchOnStderr(env: Env, { file, args, cwd, env: extra }: Launch): Launched {
+  const tree = spawnTree(file, args, {
+    cwd,
+    env: { ...env, ...extra },
+    stdio: ["ignore", 2, 2],
+    windowsVerbatimArguments: true,
+  });
+  return { exited: tree.subprocess.then(() => {}), stop: () => tree.end() };
+}
