@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { Archer, type Env, type Run } from "../../core/index.ts";
-import { outcomeOf, type RunOptions, type RunState } from "../../core/protocol/index.ts";
+import { formatDuration, outcomeOf, type RunOptions, type RunState } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { printNextSteps, printRun } from "../plain/ending.ts";
 import { withOffers } from "../plain/offers.ts";
@@ -11,6 +11,7 @@ import { showProgress } from "../plain/progress.ts";
 setFlagsFromString("--semi-space-growth-factor=1");
 setFlagsFromString("--liftoff-only");
 
+const SLOW_START_MS = 15_000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Attendance {
@@ -34,13 +35,24 @@ export async function attendRun({ env, options, view, begin }: Attendance): Prom
   };
   for (const signal of SIGNALS) process.on(signal, stop);
   try {
-    const beginWith = (chosen: RunOptions): Promise<Run> => begin(archer, { options: chosen, interactive });
+    const beginWith = (chosen: RunOptions): Promise<Run> => sayingSo(begin(archer, { options: chosen, interactive }));
     run = await (interactive ? withOffers(options, beginWith) : beginWith(options));
     return await show(archer, run, env, view);
   } finally {
     await archer.close();
     for (const signal of SIGNALS) process.off(signal, stop);
   }
+}
+
+/** OpenCode can take long at its first start, when it fetches its catalog and the user's plugins. */
+async function sayingSo(beginning: Promise<Run>): Promise<Run> {
+  const since = Date.now();
+  const say = (): boolean =>
+    process.stderr.write(
+      `Still checking the repository and starting OpenCode (${formatDuration(Date.now() - since)})\n`,
+    );
+  const timer = setInterval(say, SLOW_START_MS);
+  return beginning.finally(() => clearInterval(timer));
 }
 
 async function show(archer: Archer, run: Run, env: Env, view: Attendance["view"]): Promise<RunState> {

@@ -8,7 +8,7 @@ import { decodeText } from "../system/text.ts";
 import type { Settings } from "./driver.ts";
 import { isSettings, mergeSettings } from "./settings.ts";
 
-const FOLDERS = { CONFIG: ".config", CACHE: ".cache", DATA: ".local/share" };
+const FOLDERS = { STATE: ".local/state", CONFIG: ".config", CACHE: ".cache", DATA: ".local/share" };
 const NAMES = ["opencode.json", "opencode.jsonc"];
 
 /** What a repository's config may set. Its plugins and agents could undo Archer's rules. */

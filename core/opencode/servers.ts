@@ -7,6 +7,7 @@ import { dialectOf } from "./dialects.ts";
 import { BRIDGE_VARIABLE } from "./plugin/messages.ts";
 import type { Installation } from "./port.ts";
 import { startServer, type Server } from "./server.ts";
+import { removeStaleLocks } from "./stale-locks.ts";
 
 const START_RETRIES = 2;
 const DATABASE_CLASH = /database is locked|already exists|duplicate column|failed query/i;
@@ -80,7 +81,7 @@ export class Servers {
     const { path, version } = await this.installation();
     const dialect = dialectOf(version);
     const catalog = this.needsWholeCatalog ? undefined : await writePrunedCatalog(version, env);
-    const serveArgs = await dialect.serveArgs();
+    const [serveArgs] = await Promise.all([dialect.serveArgs(), removeStaleLocks(env)]);
     let connection: Connection;
     const bridge = await openBridge(() => connection.answers);
     try {

@@ -11,3 +11,8 @@ export function userHome(env: Env): string {
 export function archerHome(env: Env): string {
   return join(resolve(env.ARCHER_HOME || userHome(env)), ".archer");
 }
+
+/** A watchdog writes this file when it has ended what a killed Archer left running. */
+export function lastKillFile(env: Env): string {
+  return join(archerHome(env), "runs", ".last-kill");
+}

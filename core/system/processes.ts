@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import { join, parse } from "node:path";
 import { execa, type Options, type ResultPromise } from "execa";
-import type { Env } from "./home.ts";
+import { lastKillFile, type Env } from "./home.ts";
 import { endTree } from "./process-end.ts";
 
 export { currentOwner, isAlive } from "./process-owner.ts";
@@ -59,7 +59,7 @@ interface WatchedTree {
 /** Each tree has a variable of its own, so that the processes of a nested Archer belong to the outer tree too. */
 function watchTree(env: Env, politeSignal: NodeJS.Signals = "SIGTERM"): WatchedTree {
   const marker = `ARCHER_TREE_${randomBytes(8).toString("hex").toUpperCase()}`;
-  const command = [process.execPath, join(DIST_DIR, "watchdog.js"), marker, politeSignal];
+  const command = [process.execPath, join(DIST_DIR, "watchdog.js"), marker, politeSignal, lastKillFile(env)];
   const [file, ...args] = IS_WINDOWS ? command : ["/bin/sh", "-c", WAIT_FOR_ARCHER, "archer-watchdog", ...command];
   const watchdog = spawn(file!, args, {
     cwd: parse(process.execPath).root,

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { adds, inOrder, pipelineSandbox, report, shell, step, write, type PipelineSandbox } from "../support/scenes.ts";
@@ -90,7 +90,7 @@ test("history that the user changes during the run is noticed: an amend is follo
   );
 });
 
-test("what the user changes or deletes long after a kill in a command is theirs", async () => {
+test("what the user changes or deletes after a kill in a command is theirs", async () => {
   const box = await pipelineSandbox({
     scripts: { a: inOrder(shell("echo made > made.txt; sleep 600"), report("Add a")) },
     files: { "my/old.txt": "old" },
@@ -99,11 +99,7 @@ test("what the user changes or deletes long after a kill in a command is theirs"
   const running = box.archer([PRD, "--yolo", "--file", "../notes.txt"]);
   await appears(box, "repo/made.txt");
   running.kill("SIGKILL");
-  await expect.poll(box.processes).toEqual([]);
-  // Puts the last sign of life so far back that the time for late writes ends now.
-  const lastBeat = new Date(Date.now() - 3000);
-  utimesSync(box.runPath("scratch/a.snapshot.json"), lastBeat, lastBeat);
-  await new Promise((resolve) => setTimeout(resolve, 50));
+  await box.quiet();
   rmSync(join(box.repo, "my/old.txt"));
   rmSync(join(box.root, "notes.txt"));
   box.write("mine.txt", "mine");

@@ -51,7 +51,7 @@ test.for(plans.map((kills, index) => ({ ...cases[index % cases.length]!, kills, 
     let landed = 0;
     for (const plan of kills) {
       if (await runUntilKilled(box, args, plan)) landed++;
-      await expect.poll(box.processes).toEqual([]);
+      await box.quiet();
       args = ["--resume", box.runId(), "--json"];
       box.write("mine.txt", "The user's own");
     }

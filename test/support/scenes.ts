@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect } from "vitest";
 import { stringify } from "yaml";
 import type { Script } from "../../core/demo/scripted-model.ts";
 import { createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
@@ -68,6 +70,13 @@ export function runReaders(box: Sandbox) {
       box.git("diff-tree", "-r", "-z", "--no-commit-id", "--name-only", commit).split("\0").filter(Boolean),
     /** The OpenCode servers that were started from this sandbox. */
     serverPids: () => box.processes().filter((pid) => /\sserve\s/.test(commandLineOf(pid))),
+    /** Waits until nothing of a killed Archer is left, not even a watchdog, which names the home folder. */
+    async quiet() {
+      const isWatchdog = (pid: number) => commandLineOf(pid).includes(`${runs}/.last-kill`);
+      await expect.poll(() => [...box.processes(), ...allPids().filter(isWatchdog)]).toEqual([]);
+      // File times are only as fine as the kernel's tick.
+      await sleep(20);
+    },
     requestsOf: (model: string) => box.model.requests.filter((request) => request.model === model),
   };
 }
@@ -89,4 +98,12 @@ function commandLineOf(pid: number) {
     // It has just ended.
     return "";
   }
+}
+
+function allPids() {
+  const names =
+    process.platform === "linux"
+      ? readdirSync("/proc")
+      : execFileSync("ps", ["-Ao", "pid="], { encoding: "utf8" }).split("\n");
+  return names.map(Number).filter(Boolean);
 }

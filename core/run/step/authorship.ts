@@ -11,12 +11,13 @@ import {
   type Snapshot,
 } from "../../git/index.ts";
 import { ifExists, isInside } from "../../system/files.ts";
+import { lastKillFile } from "../../system/home.ts";
 import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { replaceFile } from "../../system/replace-file.ts";
 import { stepOf, type RunContext, type RunRecord, type Workspace } from "../context.ts";
 
 const HEARTBEAT_MS = 1000;
-/** How long a command can outlive the last heartbeat of an Archer that was killed. */
+/** The longest that a command can outlive the last heartbeat of an Archer that was killed. */
 const AFTERLIFE_MS = HEARTBEAT_MS + 2000;
 
 /**
@@ -123,10 +124,12 @@ function changedAfter(root: string, files: DirtyFile[], time: number): DirtyFile
   return late.filter(({ path, isDeleted }) => !isDeleted || !busyFolders.has(dirname(path)));
 }
 
-/** Ends the watch of a command that a kill cut short. What changed long after that is the user's. */
+/** Ends the watch of a command that a kill cut short. What changed after the command's end is the user's. */
 export async function endAbandonedWatch(run: RunRecord, step: string, checkout: Checkout): Promise<void> {
-  const lastBeat = await ifExists(stat(run.files.snapshot(step)));
-  if (lastBeat) await endWatch(run, step, checkout, lastBeat.mtimeMs + AFTERLIFE_MS);
+  const lastBeat = (await ifExists(stat(run.files.snapshot(step))))?.mtimeMs;
+  if (lastBeat === undefined) return;
+  const lastKill = (await ifExists(stat(lastKillFile(checkout.git.env))))?.mtimeMs ?? 0;
+  await endWatch(run, step, checkout, Math.min(lastBeat + AFTERLIFE_MS, lastKill >= lastBeat ? lastKill : Infinity));
 }
 
 /** Returns those of the files that were not the step's yet. */
