@@ -122,6 +122,7 @@ export const editor: Scenario[] = [
     name: "editor-floor",
     title: "The same, over the floor's first request from a cold start",
     unit: "ms",
+    goal: 0.15,
     rounds: 3,
     prepare: () =>
       inEditor((window, box) => ({
