@@ -22,7 +22,7 @@ export async function addWorktree(
   await git.at(path).run(["reset", "--quiet", "--hard", "--no-recurse-submodules"], { config: NO_HOOKS });
 }
 
-/** Deletes the folder, whatever it holds, and makes git forget it. */
+/** For a worktree whose folder is gone. */
 export async function forgetWorktree(git: Git, path: string): Promise<void> {
   // Twice, for one that a kill left locked in mid-creation. 128: git does not know it.
   await inTurn(() => git.run(["worktree", "remove", "--force", "--force", path], { answers: [128] }));

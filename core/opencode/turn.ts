@@ -8,7 +8,7 @@ import type { SessionEvent, SessionSpec, TurnResult } from "./port.ts";
 import { ToolGate } from "./tool-gate.ts";
 
 const SILENCE_MS = 600_000;
-const FIRST_RECHECK_MS = 5;
+const FIRST_RECHECK_MS = 1;
 const INTERRUPT_MS = 5000;
 const LEFTOVER_GRACE_MS = 500;
 

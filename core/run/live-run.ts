@@ -15,7 +15,7 @@ import { trackTree } from "../system/processes.ts";
 import type { RunContext } from "./context.ts";
 import { App } from "./gate/app.ts";
 import { writeOutputs } from "./outputs.ts";
-import { provision } from "./parallel/provision.ts";
+import { copyUntracked, provision } from "./parallel/provision.ts";
 import { StepWorktrees } from "./parallel/step-worktrees.ts";
 import { Questions } from "./questions.ts";
 import { runSteps } from "./schedule.ts";
@@ -116,8 +116,10 @@ export class LiveRun implements Run {
     await nextTurn();
     try {
       recorder.announce(setup.firstEvent);
-      if (workspace.root !== origin.root)
+      if (workspace.root !== origin.root) {
+        await copyUntracked(run, origin, workspace);
         workspace.provisioned = run.inBackground(provision(run, { from: origin, to: workspace, signal }));
+      }
       await setup.begin(run);
       void run.inBackground(worktrees.prefetch());
       await runSteps(run, { app: this.app, worktrees, gates: setup.gates });

@@ -18,9 +18,11 @@ export async function runSteps(
   run: RunContext,
   { app, worktrees, gates }: { app: App; worktrees: StepWorktrees; gates: boolean },
 ): Promise<void> {
+  let head: string | undefined;
   for (;;) {
     run.signal.throwIfAborted();
-    await reopenLostSteps(run, await reconcile(run));
+    if (!hasJustCommittedOn(run.recorder.state, head)) await reopenLostSteps(run, await reconcile(run));
+    head = run.recorder.state.head;
     await commitAnsweredGate(run);
     requestFixIfDue(run.recorder);
     const steps = nextSteps(run.recorder.state);
@@ -41,6 +43,11 @@ export async function runSteps(
   await catchUpChecks(run);
   const criteria = lostEvidence(run.recorder.state.proof, run.workspace.root);
   if (criteria.length > 0) run.recorder.emit({ type: "evidence.lost", criteria });
+}
+
+/** Then nobody else has touched the branch. */
+function hasJustCommittedOn({ steps, head }: RunState, parent: string | undefined): boolean {
+  return steps.some(({ commits }) => commits.some((commit) => commit.id === head && commit.parent === parent));
 }
 
 /** A gate's commit was refused or cut short. The hand edits go in before any agent builds on them, and it asks again. */

@@ -1,10 +1,10 @@
 import { constants, existsSync } from "node:fs";
-import { cp, mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { execa } from "execa";
+import { cp, readFile, stat, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { ignoredFolders, untrackedMatching, type Checkout } from "../../git/index.ts";
 import { excerptOf, runCheck } from "../../proof/index.ts";
 import { ArcherError } from "../../protocol/index.ts";
+import { copyTree, removeTree } from "../../system/file-trees.ts";
 import { ifExists } from "../../system/files.ts";
 import type { RunContext } from "../context.ts";
 import { provisionMarker } from "./worktree-paths.ts";
@@ -21,8 +21,13 @@ const DEPENDENCY_FOLDERS = new Set([
 ]);
 /** Without its untracked settings, OpenCode could lack the user's providers in a worktree. */
 const ALWAYS_COPIED = ["opencode.json", "opencode.jsonc"];
-/** Copy-on-write where the disk can, and several times faster than Node's own copy where it cannot. */
-const COPY_FLAGS: Partial<Record<NodeJS.Platform, string[]>> = { linux: ["-a", "--reflink=auto"], darwin: ["-Rpc"] };
+
+/** Comes before OpenCode first looks at the worktree. */
+export async function copyUntracked({ recorder }: RunContext, from: Checkout, to: Checkout): Promise<void> {
+  const options = { force: false, recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+  const files = await untrackedMatching(from.git, [...ALWAYS_COPIED, ...recorder.state.plan.settings.worktree.copy]);
+  for (const file of files) await cp(join(from.root, file), join(to.root, file), options);
+}
 
 /** Makes a worktree fit for running the project's commands. It is quick where that has been done. */
 export async function provision(
@@ -30,15 +35,7 @@ export async function provision(
   { from, to, signal }: { from: Checkout; to: Checkout; signal: AbortSignal },
 ): Promise<void> {
   const { settings, fixer } = run.recorder.state.plan;
-  const { copy, setup } = settings.worktree;
-  for (const file of await untrackedMatching(from.git, [...ALWAYS_COPIED, ...copy])) {
-    await cp(join(from.root, file), join(to.root, file), {
-      force: false,
-      recursive: true,
-      verbatimSymlinks: true,
-      mode: constants.COPYFILE_FICLONE,
-    });
-  }
+  const { setup } = settings.worktree;
   if (setup === undefined) return copyDependencies(from, to, signal);
   if (existsSync(provisionMarker(to.root))) return;
   const logFile = run.files.log(`setup-${basename(to.root)}.log`);
@@ -72,13 +69,10 @@ export async function copyDependencies(from: Checkout, to: Checkout, signal: Abo
   const marker = provisionMarker(to.root);
   if ((await ifExists(readFile(marker, "utf8"))) === versions) return;
   for (const folder of folders) {
-    const [source, target] = [join(from.root, folder), join(to.root, folder)];
-    const flags = COPY_FLAGS[process.platform];
+    const target = join(to.root, folder);
     signal.throwIfAborted();
-    await rm(target, { recursive: true, force: true });
-    await mkdir(dirname(target), { recursive: true });
-    if (flags) await execa("cp", [...flags, source, target], { cancelSignal: signal });
-    else await cp(source, target, { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
+    await removeTree(target);
+    await copyTree(join(from.root, folder), target, { env: to.git.env, signal });
   }
   await writeFile(marker, versions);
 }

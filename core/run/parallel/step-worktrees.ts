@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { addWorktree, openCheckout, positionOf, resetWorktree, submodulePaths } from "../../git/index.ts";
 import { isSettled, type StepState } from "../../protocol/index.ts";
 import { groupOf, isAgentStep, workspaceOf, type AgentStep, type RunContext, type Workspace } from "../context.ts";
-import { copyDependencies, provision } from "./provision.ts";
+import { copyDependencies, copyUntracked, provision } from "./provision.ts";
 import { removeWorktree, stepWorktreePath } from "./worktree-paths.ts";
 
 /** Lets the first prompt go out before the disk gets busy. */
@@ -39,7 +39,10 @@ export class StepWorktrees {
     if (this.closing.signal.aborted || waiting.length < 2) return;
     const group = waiting.filter((step) => groupOf(step) === groupOf(waiting[0]!) && !this.worktrees.has(step.name));
     const worktrees = group.map((step) => this.worktreeOf(step));
-    let last: Promise<unknown> = Promise.all(worktrees.map(({ created }) => created));
+    const warmUp = async ({ root }: Workspace): Promise<void> => {
+      if (!this.closing.signal.aborted) await this.run.opencode.warmUp(root).catch(() => {});
+    };
+    let last: Promise<unknown> = Promise.all(worktrees.map(({ created }) => created.then(warmUp)));
     // A set-up command belongs to the commit that the group starts from, so it has to wait.
     for (const worktree of plan.settings.worktree.setup === undefined ? worktrees : []) {
       const copy = async (): Promise<void> =>
@@ -133,7 +136,9 @@ export class StepWorktrees {
       await removeWorktree(origin.git, path);
       await addWorktree(workspace.git, path, { commit: (await positionOf(workspace.git)).commit });
     }
-    return workspaceOf({ ...(await openCheckout(path, env)), git: workspace.git.at(path) });
+    const worktree = workspaceOf({ ...(await openCheckout(path, env)), git: workspace.git.at(path) });
+    await copyUntracked(this.run, workspace, worktree);
+    return worktree;
   }
 
   private hasWork({ name, written, session }: StepState): boolean {

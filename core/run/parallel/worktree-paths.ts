@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { forgetWorktree, type Git } from "../../git/index.ts";
+import { removeTree } from "../../system/file-trees.ts";
 import { archerHome, type Env } from "../../system/home.ts";
 
 /** The `.archer` folder must exist. Links are resolved, since git and OpenCode report real paths. */
@@ -25,9 +26,8 @@ export function provisionMarker(worktree: string): string {
 
 export async function removeWorktree(git: Git, path: string): Promise<void> {
   await rm(provisionMarker(path), { force: true });
+  await removeTree(path);
   await forgetWorktree(git, path);
-  // What git does not know, or could not delete.
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
   // Fails while another worktree of the run is in it.
   await rmdir(dirname(path)).catch(() => {});
 }
