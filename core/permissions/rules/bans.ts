@@ -5,7 +5,7 @@ export interface Ban {
   installs?: boolean;
 }
 
-export const INSTALLING: Ban = { why: "installing packages is the user's decision", installs: true };
+const INSTALLING: Ban = { why: "installing packages is the user's decision", installs: true };
 const PUBLISHING: Ban = { why: "publishing and deploying are the user's" };
 export const PIPED_DOWNLOAD: Ban = { why: "a download must not be run unread" };
 export const WIPING: Ban = { why: "it would delete the root folder, the home folder or the repository" };
