@@ -69,9 +69,10 @@ export function concludeRun(state: RunState, env: Env, { json }: Attendance["vie
   if (!json) {
     print("");
     printRun(state);
-    printNextSteps(state, env);
+    if (state.problem) print("");
   }
   if (state.problem) printProblem(state.problem);
+  if (!json) printNextSteps(state, env);
   return exitCodeOf(state);
 }
 

@@ -21,7 +21,7 @@ test("installed from a git URL and from npm pack, archer demo runs", { timeout: 
   const { stdout: packed } = await npm(box.repo, "pack", "--json", "--pack-destination", box.root);
   const [{ filename, files }] = JSON.parse(packed);
   const kinds =
-    /^(dist\/(?!extension|webview|config-server).*\.(js|txt)|(docs\/)?[\w-]+\.md|schema\/.*|LICENSE|package\.json)$/;
+    /^(dist\/(?!extension|webview|config-server).*\.(js|txt)|(docs\/)?[\w-]+\.md|(schema|docs\/images)\/.*|LICENSE|package\.json)$/;
   // npm always packs the manifest's `main`, which is the extension's entry.
   expect(files.map(({ path }) => path).filter((path) => !kinds.test(path))).toEqual(["dist/extension.cjs"]);
 

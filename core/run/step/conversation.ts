@@ -121,7 +121,12 @@ export class Conversation {
   ): Promise<void> {
     const { run, name, workspace } = this;
     const fault = recordReview(run, name, workspace, answer);
-    await recordAnswer(run, name, answer, objection?.reason ?? "as requested");
+    await recordAnswer(
+      run,
+      name,
+      answer,
+      objection?.reason ?? (this.step.followUp ? "as requested" : "after a resume"),
+    );
     if (fault === undefined) return;
     const restated = await attempt.prompt(session, { text: restateRequest(fault), files: [] });
     if (typeof restated !== "string") return;
