@@ -145,7 +145,10 @@ export class EditorWindow {
   async expand(label: string | RegExp) {
     const row = this.row(label);
     await row.and(this.page.locator("[aria-expanded]")).waitFor();
-    if ((await row.getAttribute("aria-expanded")) === "false") await row.locator(".monaco-tl-twistie").click();
+    await retried(async () => {
+      if ((await row.getAttribute("aria-expanded")) === "false") await row.locator(".monaco-tl-twistie").click(BRIEFLY);
+      await row.and(this.page.locator('[aria-expanded="true"]')).waitFor(BRIEFLY);
+    });
   }
 
   async pressOnRow(label: string | RegExp, button: string) {
