@@ -56,9 +56,13 @@ const LIMITS: Limit[] = [
   },
   {
     name: "attachment",
-    what: "bytes of attachment",
+    // As text, it would fit in no model's context.
+    what: "bytes of an attached PDF",
     size: 20_000_000,
-    arrange: (box, size) => (box.write("../notes.txt", text(size)), [PRD, ...RUN, "--file", "../notes.txt"]),
+    arrange: (box, size) => (
+      box.write("../notes.pdf", `%PDF-1.4\n${text(size - 100)}`),
+      [PRD, ...RUN, "--file", "../notes.pdf"]
+    ),
   },
   {
     name: "config",

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
+import { ARCHER_PATH } from "../support/open-sandbox.ts";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
 import { adds, inOrder, pipelineSandbox, report, shell, step, write } from "../support/scenes.ts";
 
@@ -75,6 +76,20 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       steps: [step("a", { timeout: "1s", maxAttempts: 1 })],
     });
     expect(await box.archer([PRD])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("timeout of 1s") });
+  });
+
+  test("a rate limit without end is on screen, and the timeout ends it", async () => {
+    const limited = { status: 429, message: "Slow down" };
+    const box = await pipelineSandbox({
+      opencode,
+      scripts: { a: inOrder(limited) },
+      steps: [step("a", { timeout: "8s", maxAttempts: 1 })],
+    });
+
+    const { exitCode, stdout, stderr } = await box.archer([PRD]);
+
+    expect(stdout).toMatch(/retrying in \d+s: .*Slow down/);
+    expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/timeout of 8s/)]);
   });
 
   test("a subagent that spends without end is stopped by the budget, and the run resumes with a higher one", async () => {
@@ -210,3 +225,13 @@ test.runIf(process.platform === "linux")(
     expect(box.filesIn("HEAD")).toEqual(["a.txt", "b.txt"]);
   },
 );
+
+test.runIf(process.platform === "linux")("a config that cannot be written whole is not written at all", async () => {
+  const box = await pipelineSandbox({ scripts: { a: [] } });
+  const command = ["--fsize=100", process.execPath, ARCHER_PATH, "config", "init"];
+
+  const { exitCode, stderr } = await execa("prlimit", command, { cwd: box.repo, env: box.env, reject: false });
+
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("EFBIG")]);
+  expect(box.git("status", "--porcelain", "-uall")).toBe("");
+});
