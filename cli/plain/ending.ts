@@ -8,12 +8,13 @@ import {
   formatDuration,
   isResumable,
   listSome,
+  losesFolder,
   oneLine,
   OUTCOME_LABELS,
   outcomeOf,
   shortCommit,
   TONES,
-  UNCOMMITTED_LABELS,
+  uncommittedGroups,
   verdictOf,
   type RunState,
 } from "../../core/protocol/index.ts";
@@ -42,8 +43,8 @@ export function printRun(state: RunState): void {
 }
 
 export function printNextSteps(state: RunState, env: Env): void {
-  const { id, repository, steps, plan, squashed } = state;
-  const isFolderKept = plan.settings.keepRunDir || !["done", "unverified"].includes(outcomeOf(state));
+  const { id, repository, steps, squashed } = state;
+  const isFolderKept = !losesFolder(state);
   const canFinish = state.status === "completed" && !squashed && steps.some(({ commits }) => commits.length > 0);
   const rows = [
     repository.directory !== repository.root && ["Branch", repository.branch],
@@ -66,9 +67,6 @@ function proofLines({ proof: { checks, criteria, findings } }: RunState): string
   return rows.length > 0 ? ["", ...columns(rows)] : [];
 }
 
-function uncommittedLines({ uncommitted }: RunState): string[] {
-  return Object.entries(UNCOMMITTED_LABELS).flatMap(([reason, label]) => {
-    const files = Object.keys(uncommitted).filter((file) => uncommitted[file] === reason);
-    return files.length > 0 ? ["", paint("warning", `${label}: ${listSome(files)}`)] : [];
-  });
+function uncommittedLines(state: RunState): string[] {
+  return uncommittedGroups(state).flatMap(({ label, files }) => ["", paint("warning", `${label}: ${listSome(files)}`)]);
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { Git } from "../git/index.ts";
+import { singleQuoted } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
 import { obtainOpenCode } from "./obtain-opencode.ts";
 import { createOfflineHome } from "./offline.ts";
@@ -71,7 +72,7 @@ function homeFiles(agents: string[]): Record<string, string> {
 
 /** The Node that runs Archer, which in an editor may be the only one there is. */
 function nodeLaunchers(): Record<string, string> {
-  const quoted = `'${process.execPath.replaceAll("'", String.raw`'\''`)}'`;
+  const quoted = singleQuoted(process.execPath);
   return {
     node: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted} "$@"\n`,
     "node.cmd": `@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" %*\r\n`,

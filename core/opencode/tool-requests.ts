@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Todo, ToolRequest } from "../protocol/index.ts";
+import { singleQuoted, type Todo, type ToolRequest } from "../protocol/index.ts";
 import { isInside } from "../system/files.ts";
 import type { Env } from "../system/home.ts";
 import { hasSecretName } from "../system/secret-names.ts";
@@ -103,10 +103,12 @@ export function withoutBackgroundJob({ tool, input }: ToolCall, env: Env): ToolI
   if (kindOf(tool) !== "shell" || process.platform === "win32") return { background: false };
   const folder = join(opencodeFolder("DATA", env), "tool-output");
   mkdirSync(folder, { recursive: true });
-  const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-  const log = quote(join(folder, `tool_${randomUUID()}`));
+  const log = singleQuoted(join(folder, `tool_${randomUUID()}`));
   const notice = "'It runs until you answer, and you will not hear when it ends. Its output is in'";
-  return { background: false, command: `(eval ${quote(String(input.command))}) >${log} 2>&1 & echo ${notice} ${log}` };
+  return {
+    background: false,
+    command: `(eval ${singleQuoted(String(input.command))}) >${log} 2>&1 & echo ${notice} ${log}`,
+  };
 }
 
 function stringsOf(input: ToolInput, ...names: string[]): string[] {

@@ -12,7 +12,7 @@ import {
   printable,
   shortCommit,
   totalTokens,
-  UNCOMMITTED_LABELS,
+  uncommittedGroups,
   type Problem,
   type RunState,
   type StepState,
@@ -65,11 +65,8 @@ function runFacts({ id, plan, repository, clock, updatedAt, usage, squashed }: R
   ].join(" · ");
 }
 
-function uncommittedFiles({ uncommitted }: RunState): string {
-  const groups = Object.entries(UNCOMMITTED_LABELS).flatMap(([reason, label]) => {
-    const files = Object.keys(uncommitted).filter((path) => uncommitted[path] === reason);
-    return files.length > 0 ? [`${label}: ${listSome(files.map(code), 50)}`] : [];
-  });
+function uncommittedFiles(state: RunState): string {
+  const groups = uncommittedGroups(state).map(({ label, files }) => `${label}: ${listSome(files.map(code), 50)}`);
   return bullets(groups);
 }
 

@@ -65,9 +65,14 @@ function twoDigits(value: number): string {
   return String(value).padStart(2, "0");
 }
 
+/** One word for a POSIX shell, whatever it holds. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
 /** As one would type it in a shell. */
 export function shellWord(text: string): string {
-  return /^[\w@%+=:,./#-]+$/.test(text) && !text.startsWith("#") ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w@%+=:,./#-]+$/.test(text) && !text.startsWith("#") ? text : singleQuoted(text);
 }
 
 /** The parts that are there, as paragraphs. */

@@ -1,5 +1,6 @@
 import type { StepEvent } from "./events.ts";
 import type { StepPlan } from "./plan.ts";
+import { elapsed } from "./selectors.ts";
 import type { Clock, StepState, StepStatus } from "./state.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
 
@@ -21,8 +22,8 @@ export function newStep(plan: StepPlan): StepState {
   };
 }
 
-export function stopClock({ elapsedMs, since }: Clock, at: number): Clock {
-  return { elapsedMs: elapsedMs + (since === undefined ? 0 : Math.max(0, at - since)) };
+export function stopClock(clock: Clock, at: number): Clock {
+  return { elapsedMs: elapsed(clock, at) };
 }
 
 export function stopStep(step: StepState, status: StepStatus, at: number): StepState {

@@ -1,4 +1,4 @@
-import type { Outcome } from "./labels.ts";
+import { UNCOMMITTED_LABELS, type Outcome } from "./labels.ts";
 import type { Plan } from "./plan.ts";
 import type { CommitRange } from "./questions.ts";
 import { FORMAT_VERSION, type Clock, type RunState, type StepState } from "./state.ts";
@@ -57,4 +57,19 @@ export function stepRange({ commits }: StepState): CommitRange | undefined {
 /** The whole change so far, as the agents and the gates see it. */
 export function changeRange(state: RunState): CommitRange {
   return { from: state.repository.base, to: state.head };
+}
+
+/** The files that stay uncommitted, for each reason that has any. */
+export function uncommittedGroups({ uncommitted }: RunState): { label: string; files: string[] }[] {
+  return Object.entries(UNCOMMITTED_LABELS)
+    .map(([reason, label]) => ({
+      label,
+      files: Object.keys(uncommitted).filter((file) => uncommitted[file] === reason),
+    }))
+    .filter(({ files }) => files.length > 0);
+}
+
+/** Whether `--no-keep-run-dir` deletes the run's folder, which it does only after a success. */
+export function losesFolder(state: RunState): boolean {
+  return ["done", "unverified"].includes(outcomeOf(state)) && !state.plan.settings.keepRunDir;
 }

@@ -5,7 +5,7 @@ import type { PipelineSummary } from "../pipeline/index.ts";
 import {
   ArcherError,
   findStep,
-  outcomeOf,
+  losesFolder,
   type ChangeRequest,
   type GateQuestion,
   type Launch,
@@ -115,7 +115,7 @@ export class Archer {
     for (const id of this.unkept) {
       this.unkept.delete(id);
       const state = await loadRun(this.services.env, id);
-      if (["done", "unverified"].includes(outcomeOf(state))) await (await engine()).deleteRun(this.services.env, state);
+      if (losesFolder(state)) await (await engine()).deleteRun(this.services.env, state);
     }
   }
 

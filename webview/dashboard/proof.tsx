@@ -6,7 +6,7 @@ import {
   listSome,
   oneLine,
   proofTallies,
-  UNCOMMITTED_LABELS,
+  uncommittedGroups,
 } from "../../core/protocol/index.ts";
 import { findingActions } from "../actions.ts";
 import { checkLook, criterionLook, findingLook, type Look } from "../looks.ts";
@@ -18,7 +18,6 @@ export function ProofSections({ state, live }: DashboardPage): VNode {
   const { checks, findings, criteria } = state.proof;
   const tallies = proofTallies(state.proof);
   const run = state.id;
-  const uncommitted = Object.entries(state.uncommitted);
   return (
     <div class="proof">
       <List title="Checks" note={tallies.checks}>
@@ -65,15 +64,11 @@ export function ProofSections({ state, live }: DashboardPage): VNode {
         ))}
       </List>
       <List title="Not committed">
-        {Object.entries(UNCOMMITTED_LABELS).flatMap(([reason, label]) => {
-          const files = uncommitted.filter((entry) => entry[1] === reason).map(([file]) => file);
-          if (files.length === 0) return [];
-          return (
-            <Item key={reason} look={{ icon: "info", tone: "muted" }} text={label}>
-              {oneLine(listSome(files), 600)}
-            </Item>
-          );
-        })}
+        {uncommittedGroups(state).map(({ label, files }) => (
+          <Item key={label} look={{ icon: "info", tone: "muted" }} text={label}>
+            {oneLine(listSome(files), 600)}
+          </Item>
+        ))}
       </List>
     </div>
   );

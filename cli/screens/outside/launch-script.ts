@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Launch } from "../../../core/protocol/index.ts";
+import { singleQuoted, type Launch } from "../../../core/protocol/index.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 
@@ -26,7 +26,7 @@ function privateFolder(): string {
 }
 
 function quoted(word: string): string {
-  return /^[\w/.:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w/.:-]+$/.test(word) ? word : singleQuoted(word);
 }
 
 function shellScript({ file, args, cwd, env }: Launch): string {

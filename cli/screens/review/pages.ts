@@ -6,7 +6,7 @@ import {
   oneLine,
   shortCommit,
   stepRange,
-  UNCOMMITTED_LABELS,
+  uncommittedGroups,
   type CommitRange,
   type RunState,
   type StepState,
@@ -78,13 +78,12 @@ function commitLabel({ id, subject }: { id: string; subject: string }): string {
 }
 
 function overview(state: RunState, width: number): string[] {
-  const uncommitted = Object.entries(UNCOMMITTED_LABELS).flatMap(([reason, label]) => {
-    const paths = Object.keys(state.uncommitted).filter((path) => state.uncommitted[path] === reason);
-    return section(
+  const uncommitted = uncommittedGroups(state).flatMap(({ label, files }) =>
+    section(
       label,
-      paths.map((path) => `  ${oneLine(path)}`),
-    );
-  });
+      files.map((path) => `  ${oneLine(path)}`),
+    ),
+  );
   const commits = state.squashed ? [] : state.steps.flatMap((step) => step.commits.map(commitLabel));
   const all = [...proofLines(state.proof, width), ...uncommitted, ...section("Commits", commits)].slice(1);
   return all.length > 0 ? all : [theme.muted("No checks, findings, criteria or commits.")];

@@ -1,3 +1,4 @@
+import { singleQuoted } from "../../protocol/index.ts";
 import { listingDoubts, readingDoubts, realRoot } from "../places.ts";
 import {
   GIT_READS,
@@ -101,7 +102,7 @@ function findAliased(call: Call, verb: Arg, alias: string, args: Arg[]): void {
   shell.opened.add(key);
   const front = call.args.slice(0, Math.max(0, call.args.indexOf(verb)));
   // The global options go along, since they may define the next alias.
-  const quoted = front.map(({ text }) => `'${text.replaceAll("'", String.raw`'\''`)}'`).join(" ");
+  const quoted = front.map(({ text }) => singleQuoted(text)).join(" ");
   const line = alias.startsWith("!") ? alias.slice(1) : `git ${quoted} ${alias}`;
   findDenials(
     shell,
