@@ -3,6 +3,7 @@ import { onDemand } from "./system/on-demand.ts";
 
 export { followRun, listRuns, loadRun, readReport, readRunSummary, readSummary } from "./runs/history.ts";
 export { runFolder, runsFolder } from "./runs/folder.ts";
+export { requestStop } from "./runs/stop-request.ts";
 export type { Env } from "./system/home.ts";
 
 const operations = (): Promise<typeof import("./run/after/index.ts")> => import("./run/after/index.ts");

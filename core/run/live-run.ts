@@ -10,7 +10,7 @@ import {
   type RunEvent,
   type RunState,
 } from "../protocol/index.ts";
-import type { RunListener } from "../runs/index.ts";
+import { onStopRequest, type RunListener } from "../runs/index.ts";
 import { trackTree } from "../system/processes.ts";
 import type { RunContext } from "./context.ts";
 import { App } from "./gate/app.ts";
@@ -112,6 +112,7 @@ export class LiveRun implements Run {
     const run = this.context;
     const { recorder, workspace, origin, signal } = run;
     const worktrees = new StepWorktrees(run);
+    const endStopWatch = onStopRequest(run.files, () => run.halt());
     // The host subscribes in between.
     await nextTurn();
     try {
@@ -126,6 +127,7 @@ export class LiveRun implements Run {
     } catch (error) {
       run.halt(error);
     }
+    endStopWatch();
     worktrees.close();
     void run.inBackground(workspace.checked.then(() => settleUncommitted(run)));
     while (this.background.size > 0) await Promise.all(this.background);

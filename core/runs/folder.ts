@@ -51,6 +51,10 @@ export class RunFiles {
     return join(this.folder, "ignored", path);
   }
 
+  get stopRequest(): string {
+    return join(this.scratch, "stop");
+  }
+
   get scratch(): string {
     return join(this.folder, "scratch");
   }

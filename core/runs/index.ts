@@ -3,3 +3,4 @@ export * from "./history.ts";
 export * from "./journal.ts";
 export * from "./lock.ts";
 export * from "./recorder.ts";
+export * from "./stop-request.ts";

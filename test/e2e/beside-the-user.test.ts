@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { requestStop } from "../../core/history.ts";
 import { adds, inOrder, pipelineSandbox, report, shell, step, write, type PipelineSandbox } from "../support/scenes.ts";
 
 const PRD = "Add a page";
@@ -191,4 +192,17 @@ test("a run that changed nothing is not Done, and a fix does not certify itself"
     exitCode: 3,
     stdout: expect.stringContaining("findings of review could not be read"),
   });
+});
+
+test("another process can stop a run, and that request does not stop its resume", async () => {
+  const box = await pipelineSandbox({
+    scripts: { a: inOrder({ hang: true }, { ...write("a.txt"), delayMs: 700 }, report("Add a")) },
+  });
+  const running = box.archer([PRD]);
+  await expect.poll(() => box.requestsOf("a")).toHaveLength(1);
+  await requestStop(box.env, box.runId());
+  expect((await running).exitCode).toBe(130);
+
+  expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(0);
+  expect(box.subjects()).toEqual(["archer(a): Add a"]);
 });
