@@ -83,12 +83,7 @@ export async function filePatches(
   return patches;
 }
 
-export async function writePatch(
-  git: Git,
-  { from, to }: CommitRange,
-  file: string,
-  without: string[] = [],
-): Promise<void> {
+export async function writePatch(git: Git, { from, to }: CommitRange, file: string, without: string[]): Promise<void> {
   const exclusions = without.map((path) => `:(exclude,literal)${path}`);
   await git.run([...DIFF, "-p", `--output=${file}`, from, to, "--", ...exclusions], { config: PLAIN_NAMES });
 }

@@ -35,9 +35,9 @@ export async function syncIndex(git: Git, changes: readonly TreeChange[]): Promi
 }
 
 /** Changes the files from one commit to another. Where that would overwrite uncommitted work, nothing changes. */
-export async function moveFiles(git: Git, { from, to }: CommitRange): Promise<void> {
+export async function moveFiles(git: Git, { from, to }: CommitRange, known?: readonly TreeChange[]): Promise<void> {
   const [changes] = await Promise.all([
-    treeChanges(git, { from, to }),
+    known ?? treeChanges(git, { from, to }),
     whileLocked(() => git.run(["update-index", "-q", "--refresh"], { answers: [1] })),
   ]);
   await refuseOverwritingIgnored(git, changes);

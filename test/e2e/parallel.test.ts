@@ -76,15 +76,21 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     const redo = [shell("cat same.txt; ls"), write("same.txt", "a and b\n"), write("b.txt"), report("Add b again")];
     const box = await pipelineSandbox({
       opencode,
-      scripts: { a: [write("same.txt", "a\n"), report("Add a")], b: [write("same.txt", "b\n"), ...adds("b"), ...redo] },
+      scripts: {
+        a: [write("same.txt", "a\n"), report("Add a")],
+        b: [shell("echo b > same.txt; rm .env"), ...adds("b"), ...redo],
+      },
       steps: [group("a", "b")],
+      files: { ".env": "KEY=SECRET-MARK\n" },
     });
 
-    expect((await box.archer([PRD])).exitCode).toBe(0);
+    expect((await box.archer([PRD, "--yolo"])).exitCode).toBe(0);
 
     expect(box.subjects()).toEqual(["archer(a): Add a", "archer(b): Add b again"]);
     expect(box.requestsOf("b")[3]!.last).toMatch(/conflicts .* in same\.txt/);
     expect(box.requestsOf("b")[4]!.last).toMatch(/^a\nREADME\.md\nsame\.txt/);
+    expect(box.runFile("diffs/b.conflict.diff")).toContain("+b.txt");
+    expect(box.runFile("diffs/b.conflict.diff")).not.toContain("SECRET-MARK");
     expect(box.filesIn("HEAD")).toEqual(["b.txt", "same.txt"]);
     expect(box.git("log", "-p")).not.toContain("<<<<");
     expectNothingLeft(box);

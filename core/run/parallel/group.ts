@@ -1,6 +1,7 @@
-import { fileChanges, moveFiles, positionOn, replay, resetWorktree, writePatch } from "../../git/index.ts";
+import { moveFiles, positionOn, replay, resetWorktree, treeChanges, withoutBlobs } from "../../git/index.ts";
 import { checkObjection, redoRequest } from "../../prompts/index.ts";
 import { listSome, type StepCommit } from "../../protocol/index.ts";
+import { writePatchForAgent } from "../budgeted-diff.ts";
 import { brokenBy, catchUpChecks, outputsOf, runOneCheck } from "../checks.ts";
 import { stepOf, type AgentStep, type RunContext } from "../context.ts";
 import { advanceBranch, commitMessage } from "../step/commit.ts";
@@ -42,10 +43,11 @@ async function merge(run: RunContext, worktrees: StepWorktrees, step: string): P
     return false;
   }
   const range = { from: head, to: replayed.id };
-  const files = await fileChanges(workspace.git, range);
+  const changes = await treeChanges(workspace.git, range);
+  const files = changes.map(withoutBlobs);
   const commit = files.length > 0 ? { id: replayed.id, parent: head, subject: parked.subject, files } : undefined;
   if (commit) {
-    await moveFiles(workspace.git, range);
+    await moveFiles(workspace.git, range, changes);
     await advanceBranch(run, commit);
   }
   worktrees.release(step, parked.id);
@@ -61,7 +63,7 @@ async function reopenAfterConflict(
   conflicts: string[],
 ): Promise<void> {
   const patchFile = run.files.diff(step, "conflict");
-  await writePatch(run.workspace.git, { from: parked.parent, to: parked.id }, patchFile);
+  await writePatchForAgent(run.workspace.git, { from: parked.parent, to: parked.id }, parked.files, patchFile);
   worktrees.release(step, parked.id);
   run.recorder.emit({
     type: "notice",

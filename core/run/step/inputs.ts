@@ -1,12 +1,11 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Attachment } from "../../opencode/index.ts";
 import { briefingText, CONTINUE_REQUEST, followUpText, type Briefing } from "../../prompts/index.ts";
-import { excerptOf } from "../../proof/index.ts";
 import type { RunState, StepState } from "../../protocol/index.ts";
 import { ifExists } from "../../system/files.ts";
 import { readRuleFiles, textAttachment } from "../attachments.ts";
 import { budgetedDiff } from "../budgeted-diff.ts";
+import { outputsOf } from "../checks.ts";
 import { groupOf, isAgentStep, stepsBefore, type AgentStep, type RunContext, type Workspace } from "../context.ts";
 import type { Message } from "./attempt.ts";
 
@@ -76,21 +75,16 @@ async function diffInput(
   return isWanted && diff ? [[textAttachment("change.diff", diff), "the whole change so far"]] : [];
 }
 
-async function briefing(
-  { recorder, files }: RunContext,
-  step: AgentStep,
-  inputs: Input[],
-  request?: string,
-): Promise<Briefing> {
-  const { proof } = recorder.state;
+async function briefing(run: RunContext, step: AgentStep, inputs: Input[], request?: string): Promise<Briefing> {
+  const { proof } = run.recorder.state;
   const broken = proof.checks.filter(({ status, brokenBy }) => status === "red" && brokenBy && brokenBy !== step.name);
-  const outputs = broken.map(async ({ command, last }) => [command, await excerptOf(join(files.folder, last!.log))]);
+  const outputs = await outputsOf(run, broken);
   return {
     step: step.name,
     readOnly: step.plan.readOnly,
     attachments: inputs.map(([{ name }, role]) => [name, role]),
     proof,
-    redOutput: Object.fromEntries(await Promise.all(outputs)),
+    redOutput: Object.fromEntries(outputs.map(({ command, excerpt }) => [command, excerpt])),
     written: step.written,
     request,
   };
