@@ -1,5 +1,5 @@
 import { Archer, type Env, type Preview, type StartRequest } from "../../core/index.ts";
-import { formatDuration, listSome, oneLine, plural, shortCommit, type StepPlan } from "../../core/protocol/index.ts";
+import { oneLine, shortCommit, stepTraits, type StepPlan } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { columns, paint, print, printJson } from "../plain/output.ts";
 
@@ -52,15 +52,5 @@ function section(heading: string, rows: string[][]): void {
 
 function stepRow(step: StepPlan, { modelOrigins }: Preview): string[] {
   if (step.kind === "gate") return [step.name, "a gate, on a terminal", "", ""];
-  const traits = [
-    `model from ${modelOrigins[step.name]}`,
-    plural(step.maxAttempts, "attempt"),
-    `timeout ${formatDuration(step.timeoutMs)}`,
-    step.group !== undefined && "parallel",
-    step.readOnly && "read-only",
-    step.fixRounds > 0 && plural(step.fixRounds, "fix round"),
-    step.fallbackModels.length > 0 && `falls back to ${step.fallbackModels.join(", ")}`,
-    step.when && `when the change touches ${listSome(step.when.changed, 3)}`,
-  ];
-  return [step.name, step.agent, step.model, traits.filter(Boolean).join("; ")];
+  return [step.name, step.agent, step.model, stepTraits(step, modelOrigins[step.name]!)];
 }

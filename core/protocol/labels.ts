@@ -1,4 +1,5 @@
-import { formatDuration, oneLine, plural } from "./format.ts";
+import { formatDuration, listSome, oneLine, plural } from "./format.ts";
+import type { AgentStepPlan } from "./plan.ts";
 import type { Check, Finding, Proof } from "./proof.ts";
 import type { PermissionMode, Question } from "./questions.ts";
 import type { Activity, FileChange, RunStatus, StepState, StepStatus, Tone, UncommittedReason } from "./state.ts";
@@ -62,6 +63,21 @@ export function activityLabel(step: StepState, questions: readonly Question[], n
   const { kind, detail, since, until } = step.activity;
   const time = until === undefined ? formatDuration(now - since) : `${formatDuration(until - now)} left`;
   return `${ACTIVITY_LABELS[kind]}${detail ? `: ${oneLine(detail, 120)}` : ""} (${time})`;
+}
+
+/** A planned step's settings, for a dry run. */
+export function stepTraits(step: AgentStepPlan, modelOrigin: string): string {
+  const traits = [
+    `model from ${modelOrigin}`,
+    plural(step.maxAttempts, "attempt"),
+    `timeout ${formatDuration(step.timeoutMs)}`,
+    step.group !== undefined && "parallel",
+    step.readOnly && "read-only",
+    step.fixRounds > 0 && plural(step.fixRounds, "fix round"),
+    step.fallbackModels.length > 0 && `falls back to ${step.fallbackModels.join(", ")}`,
+    step.when && `when the change touches ${listSome(step.when.changed, 3)}`,
+  ];
+  return traits.filter(Boolean).join("; ");
 }
 
 export function changesLabel(files: readonly FileChange[]): string {
