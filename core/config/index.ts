@@ -1,2 +1,3 @@
+export { durationMs } from "../pipeline/duration.ts";
 export { loadConfig } from "./load.ts";
 export type { Config } from "./merge.ts";

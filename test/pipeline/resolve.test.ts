@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { durationMs } from "../../core/config/index.ts";
 import { mergeConfig } from "../../core/config/merge.ts";
 import { amendPlan, listPipelines, planModels, resolvePlan, substituteModels } from "../../core/pipeline/index.ts";
 import { configFolders, GLOBAL, PROJECT } from "../support/config-folders.ts";
@@ -193,4 +194,9 @@ test("the models of a plan are those that it may use, and a substitute replaces 
   expect(planModels(planOf({ only: ["adversarial"] }), "off")).toEqual([OPUS, GPT]);
   const substituted = substituteModels(planOf({}, project), [GPT, "a/spare", "a/hand"], "x/y");
   expect(planModels(substituted, "smart")).toEqual(["x/y", OPUS, "a/judge"]);
+});
+
+test("a duration is numbers with units, from seconds to weeks", () => {
+  expect(["90s", "1h 30m", "1.5d", "2w"].map(durationMs)).toEqual([90_000, 5_400_000, 129_600_000, 1_209_600_000]);
+  expect(["", "90", "-1h", "1y", "5ms"].map(durationMs)).toEqual([NaN, NaN, NaN, NaN, NaN]);
 });
