@@ -8,8 +8,7 @@ import { checkNames, firstFlaws } from "./check-names.ts";
 import { checkTrust } from "./check-trust.ts";
 import { checkSize, configFiles, readSmallFile, type ConfigFile, type Where } from "./files.ts";
 import { mergeConfig, type Config } from "./merge.ts";
-import { configError, fileMistake, type Mistake } from "./mistakes.ts";
-import type { ParsedConfig } from "./parse.ts";
+import { configError, fileMistake, withoutData, type Mistake, type ParsedConfig } from "./mistakes.ts";
 import { readPrompts } from "./prompts.ts";
 
 export interface Inspection {
@@ -59,20 +58,14 @@ export function mistakesOf(files: readonly (ConfigFile & ParsedConfig)[], config
 }
 
 async function read({ path }: ConfigFile, unsaved: string | undefined): Promise<ParsedConfig> {
-  const empty: ParsedConfig = {
-    data: {},
-    isReadable: true,
-    mistakes: [],
-    locate: ({ message }) => fileMistake(path, message),
-  };
   try {
     checkSize(unsaved?.length ?? 0);
     const bytes = unsaved === undefined ? await readSmallFile(path) : undefined;
     const text = unsaved ?? (bytes && decodeText(bytes));
     // Without a config file, a run starts without loading the YAML parser and the schema.
-    return text ? (await import("./parse.ts")).parseConfig(path, text) : empty;
+    return text ? (await import("./parse.ts")).parseConfig(path, text) : withoutData(path);
   } catch (error) {
-    return { ...empty, isReadable: false, mistakes: [fileMistake(path, problemOf(error).message)] };
+    return withoutData(path, problemOf(error).message);
   }
 }
 

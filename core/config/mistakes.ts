@@ -1,4 +1,5 @@
 import { ArcherError, oneLine, printable, type FilePosition } from "../protocol/index.ts";
+import type { ConfigData } from "./schema.ts";
 
 export type KeyPath = readonly (string | number)[];
 
@@ -19,11 +20,30 @@ export interface Mistake extends FilePosition, Omit<Flaw, "at" | "onKey"> {
   length: number;
 }
 
+export interface ParsedConfig {
+  /** What is valid in the file. */
+  data: ConfigData;
+  /** False where the text is no YAML, so that `data` is a guess. */
+  isReadable: boolean;
+  mistakes: Mistake[];
+  locate(flaw: Flaw): Mistake;
+}
+
 /** Past this many, a file is no config at all, and looking for more only costs time. */
 export const MOST_MISTAKES = 100;
 
 export function fileMistake(path: string, message: string): Mistake {
   return { path, line: 1, column: 1, length: 0, message };
+}
+
+/** Stands in for a parsed file that is missing or empty or, with a `cause`, cannot be read. */
+export function withoutData(path: string, cause?: string): ParsedConfig {
+  return {
+    data: {},
+    isReadable: cause === undefined,
+    mistakes: cause === undefined ? [] : [fileMistake(path, cause)],
+    locate: ({ message }) => fileMistake(path, message),
+  };
 }
 
 export function quoted(text: string): string {

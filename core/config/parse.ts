@@ -1,17 +1,9 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document, type Node } from "yaml";
-import { fileMistake, MOST_MISTAKES, type Flaw, type KeyPath, type Mistake } from "./mistakes.ts";
-import type { ConfigData } from "./schema.ts";
+import { isCrowded, MOST_ENTRIES } from "./crowding.ts";
+import { fileMistake, MOST_MISTAKES, withoutData } from "./mistakes.ts";
+import type { Flaw, KeyPath, Mistake, ParsedConfig } from "./mistakes.ts";
 import { meaningSlips, syntaxSlips, type Slip } from "./syntax.ts";
 import { validate } from "./validate.ts";
-
-export interface ParsedConfig {
-  /** What is valid in the file. */
-  data: ConfigData;
-  /** False where the text is no YAML, so that `data` is a guess. */
-  isReadable: boolean;
-  mistakes: Mistake[];
-  locate(flaw: Flaw): Mistake;
-}
 
 const MOST_ALIASES = 200;
 
@@ -37,6 +29,9 @@ export function dataOf(document: Document): unknown {
 }
 
 export function parseConfig(path: string, text: string): ParsedConfig {
+  if (isCrowded(text)) {
+    return withoutData(path, `The file has too many keys, items and brackets: the limit is ${MOST_ENTRIES}.`);
+  }
   const lines = new LineCounter();
   const document = parseYaml(text, lines);
   const place = ({ start, end, ...rest }: Slip): Mistake => {

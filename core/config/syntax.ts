@@ -73,6 +73,7 @@ function misreading({ type, source = "" }: Scalar): string | undefined {
 
 function causeOf({ code, message }: YAMLError): string {
   if (code === "MULTIPLE_DOCS") return "A config is one YAML document. Remove this --- line.";
+  if (code === "RESOURCE_EXHAUSTION") return "The lists and mappings here are nested too deeply.";
   if (code === "BAD_ALIAS") return STAR;
   if (code === "TAG_RESOLVE_FAILED") return "In YAML, a value that starts with ! is a tag. Put it in quotes.";
   if (code === "BAD_DQ_ESCAPE") return `${message}. Use single quotes around text with backslashes.`;

@@ -114,6 +114,16 @@ describe("mistakes", () => {
     ]);
   });
 
+  test("a megabyte of tiny values, or endless nesting, is refused with its cause", async () => {
+    for (const text of [`checks: [${"1, ".repeat(300_000)}]`, `checks:\n${"-\n".repeat(500_000)}`, "]".repeat(1e6)]) {
+      expect(await mistakesIn(text)).toEqual([expect.stringContaining("too many keys, items and brackets")]);
+    }
+    expect(await mistakesIn("[".repeat(20_000) + "]".repeat(20_000))).toEqual([
+      expect.stringContaining("nested too deeply"),
+    ]);
+    expect(await mistakesIn(`permissions:\n  deny:\n${"    - some-tool deploy *\n".repeat(40_000)}`)).toEqual([]);
+  });
+
   test("whatever a file holds, it is refused with positions or all its pipelines resolve", async () => {
     const box = configFolders();
     const word = fc.constantFrom(

@@ -5,7 +5,7 @@ const INTRODUCTION = `# Configuration
 
 <!-- Generated from core/config/schema.ts by \`npm run generate\`. -->
 
-\`~/.archer/config.yaml\` (global) and \`.archer/config.yaml\` (project) take the same keys. Every top-level key is optional, an empty file is valid, and a key without a value counts as left out. A file may have up to 1 MB and 200 YAML aliases. \`ARCHER_HOME\` names the folder that holds \`.archer\` in place of your home folder.
+\`~/.archer/config.yaml\` (global) and \`.archer/config.yaml\` (project) take the same keys. Every top-level key is optional, an empty file is valid, and a key without a value counts as left out. A file may have up to 1 MB, 50,000 keys, items and brackets, and 200 YAML aliases. \`ARCHER_HOME\` names the folder that holds \`.archer\` in place of your home folder.
 
 [Pipelines](pipelines.md) has examples, says which file wins, and shows the tools that edit them. The same keys are in [a JSON Schema](../schema/config.schema.json) for other editors.
 `;
