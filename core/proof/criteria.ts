@@ -14,6 +14,8 @@ const OWN_NUMBER = /^(\*\*)?AC[- ]?\d+(\*\*)?[:.)]?(\*\*)?\s+([-–—]\s+)?/i;
 /** A line that serves as a heading without being one: all bold, ending in a colon, or the bare words. */
 const LABEL = /^(?:(\*\*|__)[^\n]{1,80}\1:?|(?!\d+[.)] )[\p{L}\d][^\n]{0,80}:|acceptance criteria)[ \t]*$/iu;
 const LABEL_LEVEL = 7;
+const SCENARIO = /^(\*\*|__)?Given\b/;
+const ID_CELL = /^\W*(AC[- ]?)?\d+\W*$/i;
 
 interface Item {
   text: string;
@@ -57,39 +59,49 @@ function paragraphOf(text: string): Block {
   return label === undefined ? { text } : { text: label, level: LABEL_LEVEL };
 }
 
-/** Markdown would glue a label to the list item above it, and does not know a word processor's bullets. */
+/**
+ * Markdown would glue a label to the list item above it, and does not know a word processor's bullets. A line that
+ * opens with its own number or with "Given" is an item without a bullet.
+ */
 function tidied(prd: string): string {
   return prd
     .split(/\r\n?|\n/)
     .map((line, index, lines) => {
       const isUnderlined = /^(=+|-{2,})\s*$/.test(lines[index + 1] ?? "");
       if (LABEL.test(line) && !isUnderlined) return `\n${line}\n`;
+      if (OWN_NUMBER.test(line) || SCENARIO.test(line)) return `- ${line}`;
       return line.replace(/^(\s*)[•◦▪]\s/, "$1- ").replace(/^(\s*)[☐☑]\s/, "$1- [ ] ");
     })
     .join("\n");
 }
 
-/** Headings and labels (with a level), paragraphs, and the outermost list items. */
+/** Headings and labels (with a level), paragraphs, and the outermost list items. A row of a table is an item too. */
 function outlineOf(tokens: Token[]): Block[] {
   const outline: Block[] = [];
   const open: Item[] = [];
   for (const [index, token] of tokens.entries()) {
     const parent = open.at(-1);
-    if (token.type === "list_item_open") {
+    if (token.type === "list_item_open" || token.type === "tr_open") {
       const item = { text: "", children: [] };
-      (parent?.children ?? outline).push(item);
+      if (tokens[index - 1]?.type !== "thead_open") (parent?.children ?? outline).push(item);
       open.push(item);
-    } else if (token.type === "list_item_close") {
+    } else if (token.type === "list_item_close" || token.type === "tr_close") {
       open.pop();
     } else if (token.type === "inline") {
       const text = token.content.replaceAll(/\s+/g, " ").trim();
       const { type, tag } = tokens[index - 1]!;
-      if (parent) parent.text = `${parent.text} ${text}`.trim();
+      if (parent && type === "td_open") parent.text = withCell(parent.text, text);
+      else if (parent) parent.text = `${parent.text} ${text}`.trim();
       else if (type === "heading_open") outline.push({ text, level: Number(tag.slice(1)) });
       else outline.push(paragraphOf(text));
     }
   }
   return outline;
+}
+
+function withCell(row: string, cell: string): string {
+  if (!row) return ID_CELL.test(cell) ? "" : cell;
+  return cell ? `${row}; ${cell}` : row;
 }
 
 function sectionOf(title: string): Section {

@@ -6,6 +6,8 @@ import { isInside } from "../system/files.ts";
 const MAX_EVIDENCE_BYTES = 20_000_000;
 /** `:12`, `:12:5`, `:12-20` or `#L12`, and whatever remark follows. */
 const LINE_SUFFIX = /(?::L?|#L)(\d+)(?:[-–:,]L?\d+)*(?:[\s:].*)?$/s;
+/** A test's name, as pytest and cargo write it, or a remark in brackets. */
+const REMARK = /::.*| \([^()]*\)$/s;
 
 export interface Place {
   file: string;
@@ -14,7 +16,7 @@ export interface Place {
 
 /** A reference as a path from the root, with forward slashes. Undefined where it points outside. */
 export function placeOf(reference: string, root: string): Place | undefined {
-  const text = reference.slice(0, 1000).replaceAll("`", "").trim();
+  const text = reference.slice(0, 1000).replaceAll("`", "").trim().replace(REMARK, "");
   const suffix = LINE_SUFFIX.exec(text);
   const path = resolve(root, text.slice(0, suffix?.index).replaceAll("\\", "/"));
   const file = relative(root, path).replaceAll(sep, "/");

@@ -3,14 +3,20 @@ import { oneLine } from "../protocol/index.ts";
 import { blocksOf, isArcherBlock } from "./markdown.ts";
 
 const HEADLINE_LENGTH = 60;
+/** A heading that says nothing about the change, and so makes no commit subject. */
+const STOCK_HEADING =
+  /^(final )?(summary( of changes)?|report|overview|changes( made)?|results?|findings|what changed)$/i;
 
 /** The report's title, or else its first line of prose. */
 export function headlineOf(report: string): string {
   const tokens = blocksOf(report);
-  const texts = tokens.filter(({ type, content }) => type === "inline" && content.trim());
-  const title = tokens.findIndex(({ type, tag }) => type === "heading_open" && tag === "h1");
-  const source = (title >= 0 && tokens[title + 1]?.content) || texts[0]?.content || "";
-  const line = oneLine(source.split("\n", 1)[0]!.replaceAll(/\*\*|`/g, "")).replace(/[.:]$/, "");
+  const titles = tokens.filter(
+    (_, index) => tokens[index - 1]?.type === "heading_open" && tokens[index - 1]!.tag === "h1",
+  );
+  const line =
+    [...titles, ...tokens.filter(({ type }) => type === "inline")]
+      .map(({ content }) => oneLine(content.split("\n", 1)[0]!.replaceAll(/\*\*|`/g, "")).replace(/[.:]$/, ""))
+      .find((text) => text && !STOCK_HEADING.test(text)) ?? "";
   const short = oneLine(line, HEADLINE_LENGTH);
   return (short === line ? line : short.replace(/,? \S{0,15}…$/, "…")) || "Changes without a headline";
 }

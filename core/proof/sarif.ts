@@ -19,14 +19,19 @@ export function renderSarif({ id, proof }: RunState): string {
 }
 
 function resultOf({ id, severity, title, file, line, status, foundBy, dismissal }: Finding): object {
+  // GitHub refuses a log with a result that has no place, so such a finding is about the root.
   // The round trip replaces half a surrogate pair, which no URI can hold.
-  const uri = file && Buffer.from(file).toString().split("/").map(encodeURIComponent).join("/");
+  const uri = Buffer.from(file ?? ".")
+    .toString()
+    .split("/")
+    .map(encodeURIComponent)
+    .join("/");
   const region = line ? { startLine: line } : undefined;
   return {
     ruleId: `archer/${severity}`,
     level: LEVELS[severity],
     message: { text: title },
-    locations: uri ? [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }] : [],
+    locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } }],
     suppressions: status === "dismissed" ? [{ kind: "external", status: "accepted", justification: dismissal }] : [],
     properties: { id, severity, status, foundBy },
   };

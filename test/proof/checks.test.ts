@@ -6,6 +6,7 @@ import { createSandbox } from "../support/sandbox.ts";
 import { folderWith } from "./folder.ts";
 
 const scripts = (entries, more = {}) => ({ "package.json": JSON.stringify({ scripts: entries, ...more }) });
+const JEST = JSON.stringify({ scripts: { test: "jest" } });
 const UNITTEST = "import unittest\n";
 const PYTEST = "def test_a(): pass\n";
 
@@ -57,6 +58,42 @@ describe("finding checks", () => {
     [{ "pom.xml": "" }, "mvn", "mvn -B test"],
     [{ "A.sln": "", "A.csproj": "" }, "dotnet", 'dotnet test "A.sln"'],
     [{ Makefile: "test := 1\ncheck: all\n\t./run\nlint: fmt\n\truff check\nfmt:\n\t@black .\n" }, "make", "make check"],
+    [scripts({ test: "ng test" }), "npm", "npm test -- --watch=false"],
+    [{ "Cargo.toml": "[package]\n[workspace]", "a/Cargo.toml": "" }, "cargo", "cargo test --workspace"],
+    [
+      { ...scripts({ lint: "eslint ." }), Makefile: "lint:\n\tx\ntest:\n\t./run" },
+      "npm make",
+      "npm run lint|make test",
+    ],
+    [
+      {
+        "back end/go.mod": "",
+        "apps/web/package.json": JEST,
+        "examples/go.mod": "",
+        "a;b/go.mod": "",
+        "lib/go.mod": "",
+        "lib/.git": "",
+      },
+      "go npm",
+      'cd apps/web && npm test|cd "back end" && go vet ./...|cd "back end" && go test ./...',
+    ],
+    [
+      { ...scripts({ lint: "eslint ." }), "pnpm-lock.yaml": "", "packages/a/package.json": JEST },
+      "pnpm",
+      "pnpm run lint|cd packages/a && pnpm test",
+    ],
+    [
+      {
+        "package.json": JEST,
+        "web/package.json": JEST,
+        "api/pyproject.toml": "",
+        "api/test_a.py": PYTEST,
+        ".venv/bin/python": "#!/bin/sh\necho pytest",
+      },
+      "npm",
+      "npm test|cd api && ../.venv/bin/python -m pytest",
+    ],
+    [{ Makefile: "test:\n\tmake -C api test", "api/go.mod": "" }, "go make", "make test"],
   ])("%j with %s", async (files, tools, expected) => {
     expect((await checksWith(files, tools)).join("|")).toBe(expected);
   });

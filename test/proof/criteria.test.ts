@@ -25,6 +25,13 @@ test.each([
   ["the author's own numbers", "## Acceptance criteria\n- AC1: a\n- **AC-2** b\n- [ ] AC3 - c", ["a", "b", "c"]],
   ["a word processor's bullets and CRLF", "Acceptance criteria:\r\n• a\r\n• b\r\n", ["a", "b"]],
   ["links, empty boxes and repeats", "- [x](http://a)\n- [ ]\n- [ ] a\n- [ ] a", ["a"]],
+  [
+    "a table",
+    "## Acceptance criteria\n| # | Case | Result |\n|-|-|-|\n| AC1 | a | 404 |\n| 2 | b | |\n## Sizes\n|x|\n|-|\n|no|",
+    ["a; 404", "b"],
+  ],
+  ["numbered lines without bullets", "## Acceptance criteria\nAC1: a\n**AC2:** b\ngoes on", ["a", "b goes on"]],
+  ["scenarios", "Given time, no.\n## Acceptance criteria\nGiven a\nThen b\n\nGiven c", ["Given a Then b", "Given c"]],
   ["other criteria", "## Search criteria\n- no\n\n# Acceptance of terms\n- no", []],
   ["a title that only mentions them", "# Show acceptance criteria on the card\n## Background\n- no", []],
 ])("reads %s", (_, prd, expected) => {

@@ -58,7 +58,7 @@ test("the SARIF log is valid and holds what is not fixed", () => {
   expect(log.runs[0].results).toMatchObject([
     { level: "error", locations: [{ physicalLocation: place }], suppressions: [] },
     { level: "warning", suppressions: [{ justification: "By design" }] },
-    { level: "note", locations: [] },
+    { level: "note", locations: [{ physicalLocation: { artifactLocation: { uri: "." } } }] },
   ]);
 });
 

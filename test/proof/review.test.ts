@@ -163,6 +163,8 @@ test("evidence counts only where the repository has that file and line", () => {
     { id: "AC1", status: "met", evidence: ["t/é x.js", "t/é x.js:1", "t/é x.js:2"] },
     { id: "AC2", status: "unverified", evidence: [] },
   ]);
+  for (const evidence of ["t/é x.js::test_it", "t/é x.js (the test)"])
+    expect(judge({ id: "AC1", met: true, evidence }).criteria[0].evidence).toEqual(["t/é x.js"]);
   const torn = judge({ id: "AC1", met: false }, { id: "AC1", met: true, evidence: real[0] });
   expect(torn.criteria[0].status).toBe("unmet");
 });
@@ -171,6 +173,7 @@ test.each([
   ["All set.\n\n# Add **due** `dates`.\n\ntext", "Add due dates"],
   ["```\n# code\n```\nMended the parser\nand more", "Mended the parser"],
   [`# ${"seventeen ".repeat(9)}`, `${"seventeen ".repeat(5).trim()}…`],
+  ["## Summary\n\n- Added the parser.", "Added the parser"],
   ["# a\u001b[2Jb", "a␛[2Jb"],
   ["```archer\n{}\n```", "Changes without a headline"],
 ])("the headline of %j", (report, headline) => {

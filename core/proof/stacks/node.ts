@@ -20,6 +20,7 @@ const manifest = z.object({
 });
 
 export async function nodeChecks(project: Project): Promise<string[]> {
+  if (!project.has("package.json")) return [];
   const read = await project
     .read("package.json")
     .then((text) => manifest.parse(JSON.parse(text)))
@@ -35,15 +36,22 @@ export async function nodeChecks(project: Project): Promise<string[]> {
   // A `check` that only gathers the others would run them twice.
   const gathers = (name: string): boolean =>
     KINDS.at(-1)!.includes(name) && chosen.some((other) => other !== name && reach(name).includes(other));
-  return chosen
-    .filter((name) => !gathers(name))
-    .map((name) => (name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`));
+  return chosen.filter((name) => !gathers(name)).map((name) => commandOf(manager, name, scripts.get(name)!));
+}
+
+function commandOf(manager: string, name: string, script: string): string {
+  const command = name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
+  // Angular's runner watches unless it is told not to, whatever `CI` says.
+  const watches = /\bng test\b[^;&|]*$/.test(script) && !script.includes("watch");
+  return watches ? `${command}${manager === "npm" ? " --" : ""} --watch=false` : command;
 }
 
 /** npm can run the scripts of a project whose own manager is not installed. */
 function managerOf(project: Project, declared: string): string | undefined {
   const named = /^(npm|pnpm|yarn|bun)@/.exec(declared)?.[1];
-  const locked = Object.entries(LOCKFILES).find(([, files]) => project.has(...files))?.[0];
+  const locked = Object.entries(LOCKFILES).find(([, files]) =>
+    [project, project.top].some((place) => place?.has(...files)),
+  )?.[0];
   return [named ?? locked ?? "npm", "npm"].find((name) => project.hasTool(name));
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { execa } from "execa";
 import type { Project } from "./project.ts";
 
@@ -57,7 +57,8 @@ async function testsOf(project: Project): Promise<{ unittest?: string } | undefi
 
 async function pythonOf(project: Project): Promise<Python | undefined> {
   const isWindows = process.platform === "win32";
-  const inVenv = [".venv", "venv"]
+  const inVenv = [".", relative(project.root, (project.top ?? project).root)]
+    .flatMap((place) => [join(place, ".venv"), join(place, "venv")])
     .map((folder) => join(folder, isWindows ? "Scripts/python.exe" : "bin/python"))
     .find((path) => existsSync(join(project.root, path)));
   if (inVenv) return { command: inVenv, tools: await installedTools(join(project.root, inVenv), project) };

@@ -1,24 +1,28 @@
 import type { Project } from "./project.ts";
 
 /** The stacks whose one tool knows how to check a project. */
-export async function toolchainChecks(project: Project): Promise<string[]> {
-  const commands = [
-    ...(await dartChecks(project)),
-    ...(project.has("go.mod") ? ["go vet ./...", "go test ./..."] : []),
-    ...(project.has("Cargo.toml") ? ["cargo test"] : []),
-    ...dotnetChecks(project),
-  ];
-  return [...commands.filter((command) => project.hasTool(command.split(" ")[0]!)), ...jvmChecks(project)];
+export const TOOLCHAINS = [dartChecks, goChecks, rustChecks, dotnetChecks, jvmChecks];
+
+function goChecks(project: Project): string[] {
+  return project.has("go.mod") && project.hasTool("go") ? ["go vet ./...", "go test ./..."] : [];
+}
+
+async function rustChecks(project: Project): Promise<string[]> {
+  if (!project.has("Cargo.toml") || !project.hasTool("cargo")) return [];
+  // Where the root of a workspace is a package too, cargo tests only that one.
+  return [/^\[workspace\]/m.test(await project.read("Cargo.toml")) ? "cargo test --workspace" : "cargo test"];
 }
 
 async function dartChecks(project: Project): Promise<string[]> {
   if (!project.has("pubspec.yaml")) return [];
   const tool = /\bsdk:\s*["']?flutter\b/.test(await project.read("pubspec.yaml")) ? "flutter" : "dart";
+  if (!project.hasTool(tool)) return [];
   return [`${tool} analyze`, ...(project.has("test") ? [`${tool} test`] : [])];
 }
 
-function dotnetChecks({ names }: Project): string[] {
-  const candidates = names.filter((name) => /\.(slnx?|[cf]sproj|vbproj)$/.test(name));
+function dotnetChecks(project: Project): string[] {
+  const candidates = project.names.filter((name) => /\.(slnx?|[cf]sproj|vbproj)$/.test(name));
+  if (candidates.length === 0 || !project.hasTool("dotnet")) return [];
   if (candidates.length === 1) return ["dotnet test"];
   // Among several, dotnet has to be told which.
   return candidates.filter((name) => /^[\w. -]+\.slnx?$/.test(name)).map((name) => `dotnet test "${name}"`);
