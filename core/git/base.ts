@@ -1,6 +1,7 @@
 import { ArcherError } from "../protocol/index.ts";
 import { nearestName } from "../system/nearest.ts";
 import type { Git } from "./git.ts";
+import type { Position } from "./repository.ts";
 
 const USUAL_TRUNKS = ["main", "master", "trunk", "develop", "development", "dev"];
 
@@ -10,25 +11,44 @@ export interface Base {
   base: string;
 }
 
-export async function findBase(git: Git, wanted: string | undefined, branch: string, head: string): Promise<Base> {
-  const format = "--format=%(refname) %(symref)";
-  const rows = (await git.lines(["for-each-ref", format, "refs/heads", "refs/remotes"])).map((row) => row.split(" "));
-  const refs = rows.map(([ref]) => ref!);
-  if (wanted !== undefined) return namedBase(git, wanted, refs, head);
-
-  const remoteHeads = rows.filter(([, target]) => target).map(([, target]) => branchName(target!));
-  const usual = [...remoteHeads, ...USUAL_TRUNKS].find((name) => refsNamed(refs, name).length > 0);
-  const copies = refsNamed(refs, usual ?? (await firstBranch(git)) ?? branch);
-  if (copies.length === 0) return { baseRef: branch, base: head };
-  // With the local and the remote trunk together, it does not matter which of them is behind.
-  return { baseRef: shortName(copies[0]!), base: (await mergeBase(git, head, copies)) ?? head };
+/** A local or remote branch. */
+export interface BranchRef {
+  ref: string;
+  commit: string;
+  /** Where a remote's HEAD points. */
+  target?: string;
 }
 
-async function namedBase(git: Git, wanted: string, refs: string[], head: string): Promise<Base> {
+export async function listBranches(git: Git): Promise<BranchRef[]> {
+  const format = "--format=%(refname) %(objectname) %(symref)";
+  return (await git.lines(["for-each-ref", format, "refs/heads", "refs/remotes"])).map((row) => {
+    const [ref, commit, target] = row.split(" ");
+    return { ref: ref!, commit: commit!, target };
+  });
+}
+
+export async function findBase(
+  git: Git,
+  branches: BranchRef[],
+  wanted: string | undefined,
+  { branch = "HEAD", commit: head }: Pick<Position, "branch" | "commit">,
+): Promise<Base> {
+  if (wanted !== undefined) return namedBase(git, wanted, branches, head);
+
+  const remoteHeads = branches.flatMap(({ target }) => (target ? branchName(target) : []));
+  const usual = [...remoteHeads, ...USUAL_TRUNKS].find((name) => branchesNamed(branches, name).length > 0);
+  const copies = branchesNamed(branches, usual ?? (await firstBranch(git)) ?? branch);
+  if (copies.length === 0) return { baseRef: branch, base: head };
+  // With the local and the remote trunk together, it does not matter which of them is behind.
+  const commits = copies.map(({ commit }) => commit);
+  return { baseRef: shortName(copies[0]!), base: (await mergeBase(git, head, commits)) ?? head };
+}
+
+async function namedBase(git: Git, wanted: string, branches: BranchRef[], head: string): Promise<Base> {
   const verify = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${wanted}^{commit}`];
-  const commit = (await git.text(verify, { answers: [1, 128] })) || refsNamed(refs, wanted)[0];
+  const commit = (await git.text(verify, { answers: [1, 128] })) || branchesNamed(branches, wanted)[0]?.commit;
   if (!commit) {
-    const nearest = nearestName(wanted, refs.map(shortName));
+    const nearest = nearestName(wanted, branches.map(shortName));
     throw new ArcherError("repository", `The base "${wanted}" is no branch, tag or commit of this repository.`, {
       cure: nearest ? `Did you mean ${nearest}?` : "Name another with --base or defaults.baseRef.",
     });
@@ -42,6 +62,7 @@ async function namedBase(git: Git, wanted: string, refs: string[], head: string)
 }
 
 async function mergeBase(git: Git, head: string, others: string[]): Promise<string | undefined> {
+  if (others.includes(head)) return head;
   return (await git.text(["merge-base", head, ...others], { answers: [1] })) || undefined;
 }
 
@@ -60,14 +81,14 @@ async function firstBranch(git: Git): Promise<string | undefined> {
   return /^checkout: moving from (\S+)/.exec(moves.at(-1) ?? "")?.[1];
 }
 
-function refsNamed(refs: string[], name: string): string[] {
-  return refs.filter((ref) => branchName(ref) === name);
+function branchesNamed(branches: BranchRef[], name: string): BranchRef[] {
+  return branches.filter(({ ref }) => branchName(ref) === name);
 }
 
 function branchName(ref: string): string {
   return ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, "");
 }
 
-function shortName(ref: string): string {
+function shortName({ ref }: BranchRef): string {
   return ref.replace(/^refs\/(heads|remotes)\//, "");
 }

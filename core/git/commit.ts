@@ -6,8 +6,6 @@ import type { Env } from "../system/home.ts";
 import type { Git } from "./git.ts";
 import type { DirtyFile } from "./status.ts";
 
-const OWN_IDENTITY = { "user.name": "Archer", "user.email": "archer@archer.invalid" };
-
 /** An index of Archer's own, as the environment that selects it. The user's staged changes stay as they are. */
 export interface OwnIndex extends Env {
   GIT_INDEX_FILE: string;
@@ -49,14 +47,6 @@ export function treeWith(
     await update(["--add", "--remove", "--replace"], false);
     return git.text(["write-tree"], { env });
   });
-}
-
-/** Settings that supply Archer's name or address where the user has set none. */
-export async function identityFallback(git: Git): Promise<string[]> {
-  const set = await git.lines(["config", "--get-regexp", String.raw`^user\.(name|email)$`, "."], { answers: [1] });
-  const isSet = (key: string): boolean =>
-    set.some((line) => line.startsWith(key)) || (key === "user.email" && !!git.env.EMAIL);
-  return Object.entries(OWN_IDENTITY).flatMap(([key, value]) => (isSet(key) ? [] : [`${key}=${value}`]));
 }
 
 /** An unsigned commit that is on no branch yet. */

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { ArcherError, type CommitRange } from "../protocol/index.ts";
-import { createCommit, identityFallback, withOwnIndex } from "./commit.ts";
+import { createCommit, withOwnIndex } from "./commit.ts";
 import { treeChanges } from "./diff.ts";
 import type { Git } from "./git.ts";
 import { moveRef, syncIndex } from "./move.ts";
 import { gitVersion, positionOf, type Checkout } from "./repository.ts";
+import { identityFallback } from "./settings.ts";
 
 export interface LoggedCommit {
   id: string;

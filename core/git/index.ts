@@ -8,5 +8,6 @@ export * from "./move.ts";
 export * from "./refs.ts";
 export * from "./repository.ts";
 export * from "./revert.ts";
+export * from "./settings.ts";
 export * from "./status.ts";
 export * from "./worktrees.ts";

@@ -90,8 +90,3 @@ export async function positionOn(checkout: Checkout, branch: string | undefined)
 export async function gitVersion(env: Env, directory: string): Promise<string> {
   return (await new Git(directory, env).text(["version"])).replace("git version ", "");
 }
-
-export async function gitAliases(git: Git): Promise<Record<string, string>> {
-  const entries = await git.fields(["config", "-z", "--get-regexp", String.raw`^alias\.`], { answers: [1] });
-  return Object.fromEntries(entries.map((entry) => /^alias\.(.*)\n?([^]*)/.exec(entry)!.slice(1, 3)));
-}

@@ -1,4 +1,4 @@
-import type { Checkout } from "../git/index.ts";
+import type { Checkout, GitSettings } from "../git/index.ts";
 import type { Attachment, OpenCode } from "../opencode/index.ts";
 import {
   findStep,
@@ -11,6 +11,7 @@ import {
 import type { Recorder, RunFiles } from "../runs/index.ts";
 import type { Env } from "../system/home.ts";
 import type { Questions } from "./questions.ts";
+import type { ChangeSoFar } from "./step/change-so-far.ts";
 
 /** What a host lends to its runs. */
 export interface Services {
@@ -26,8 +27,9 @@ export interface RunRecord {
 }
 
 /** What every part of a live run works with. The state is the recorder's, and nowhere else. */
-export interface RunContext extends Services, RunRecord {
+export interface RunContext extends Services, RunRecord, GitSettings {
   questions: Questions;
+  changeSoFar: ChangeSoFar;
   /** Whether someone can answer a question. */
   interactive: boolean;
   prd: string;
@@ -36,8 +38,6 @@ export interface RunContext extends Services, RunRecord {
   origin: Checkout;
   /** Where the run's branch is checked out. */
   workspace: Workspace;
-  identity: string[];
-  gitAliases: Record<string, string>;
   /** Aborts when the run is to end early. */
   signal: AbortSignal;
   /** Ends the run early: as failed, or without an error as interrupted. */

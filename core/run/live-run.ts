@@ -19,6 +19,7 @@ import { copyUntracked, provision } from "./parallel/provision.ts";
 import { StepWorktrees } from "./parallel/step-worktrees.ts";
 import { Questions } from "./questions.ts";
 import { runSteps } from "./schedule.ts";
+import { ChangeSoFar } from "./step/change-so-far.ts";
 import { settleUncommitted } from "./uncommitted.ts";
 
 const MODE_DELAY_MS = 2000;
@@ -35,7 +36,7 @@ export interface Run {
   readonly ended: Promise<RunState>;
 }
 
-export interface RunSetup extends Omit<RunContext, "questions" | "signal" | "halt" | "inBackground"> {
+export interface RunSetup extends Omit<RunContext, "questions" | "changeSoFar" | "signal" | "halt" | "inBackground"> {
   /** Whether gates wait for the user, or are skipped. */
   gates: boolean;
   /** The event with which this process took the run on. It is in the state already. */
@@ -66,6 +67,7 @@ export class LiveRun implements Run {
       ...setup,
       workspace: { ...workspace, git },
       questions: new Questions(recorder),
+      changeSoFar: new ChangeSoFar(recorder.state.repository.base),
       signal,
       halt: (error = INTERRUPTED) => this.ending.abort(error),
       inBackground: (work) => this.track(work),
@@ -123,7 +125,8 @@ export class LiveRun implements Run {
       }
       await setup.begin(run);
       void run.inBackground(worktrees.prefetch());
-      await runSteps(run, { app: this.app, worktrees, gates: setup.gates });
+      const isNew = setup.firstEvent.type === "run.started";
+      await runSteps(run, { app: this.app, worktrees, gates: setup.gates, isNew });
     } catch (error) {
       run.halt(error);
     }

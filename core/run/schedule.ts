@@ -16,12 +16,13 @@ import { asStep, runStep } from "./step/step.ts";
 /** Does whatever the state says is left. A fresh run, a resume and a follow-up are all the same to it. */
 export async function runSteps(
   run: RunContext,
-  { app, worktrees, gates }: { app: App; worktrees: StepWorktrees; gates: boolean },
+  { app, worktrees, gates, isNew }: { app: App; worktrees: StepWorktrees; gates: boolean; isNew: boolean },
 ): Promise<void> {
   let head: string | undefined;
   for (;;) {
     run.signal.throwIfAborted();
-    if (!hasJustCommittedOn(run.recorder.state, head)) await reopenLostSteps(run, await reconcile(run));
+    const knowsBranch = head === undefined ? isNew : hasJustCommittedOn(run.recorder.state, head);
+    if (!knowsBranch) await reopenLostSteps(run, await reconcile(run));
     head = run.recorder.state.head;
     await commitAnsweredGate(run);
     requestFixIfDue(run.recorder);

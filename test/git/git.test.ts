@@ -6,6 +6,7 @@ import {
   filePatches,
   findBase,
   Git,
+  listBranches,
   revertInWorkingTree,
   syncIndex,
   treeChanges,
@@ -46,7 +47,11 @@ test("the base is the latest commit shared with either copy of the trunk", async
   const { box, commit, git } = await repository();
   const upstream = commit("On the remote trunk only");
   box.git("update-ref", "refs/remotes/origin/main", upstream);
-  expect(await findBase(git, undefined, "feature", commit("Mine"))).toEqual({ baseRef: "main", base: upstream });
+  const position = { branch: "feature", commit: commit("Mine") };
+  expect(await findBase(git, await listBranches(git), undefined, position)).toEqual({
+    baseRef: "main",
+    base: upstream,
+  });
 });
 
 test("each patch belongs to its file, past a change of type, a rename and a line that looks like a header", async () => {

@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
-import { createCommit, dirtyFiles, keepCommit, treeWith, type Checkout, type DirtyFile } from "../../git/index.ts";
+import { createCommit, keepCommit, treeWith, type Checkout, type DirtyFile } from "../../git/index.ts";
 import { ArcherError, listSome, plural, type Plan, type RunOptions } from "../../protocol/index.ts";
 import { ifExists } from "../../system/files.ts";
 import type { RunContext } from "../context.ts";
@@ -9,6 +9,7 @@ import { refuseSecrets } from "../secrets.ts";
 /** The uncommitted files that go into the first commit. Without `--include-dirty` there may be none. */
 export async function filesToInclude(
   { git, root }: Checkout,
+  dirty: DirtyFile[],
   plan: Plan,
   { options, prdFile }: { options: RunOptions; prdFile?: string },
 ): Promise<DirtyFile[]> {
@@ -18,7 +19,6 @@ export async function filesToInclude(
       cure: "Use one of the two.",
     });
   }
-  const dirty = await dirtyFiles(git);
   const conflicts = dirty.filter(({ isConflicted }) => isConflicted).map(({ path }) => path);
   if (conflicts.length > 0) {
     throw new ArcherError("repository", `There are unresolved conflicts in ${listSome(conflicts)}.`, {

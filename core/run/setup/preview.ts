@@ -1,11 +1,13 @@
 import { loadConfig } from "../../config/index.ts";
 import {
   findBase,
-  gitAliases,
+  listBranches,
   positionOf,
+  readGitSettings,
   refuseUnfinishedOperation,
   type Base,
   type Checkout,
+  type GitSettings,
 } from "../../git/index.ts";
 import type { Attachment } from "../../opencode/index.ts";
 import { denialOf, loadPolicy } from "../../permissions/index.ts";
@@ -17,7 +19,7 @@ import { readAttachments } from "../attachments.ts";
 import { checkPrd, titleOf } from "./prd.ts";
 
 /** What a run would do, as far as that can be known without OpenCode. */
-export interface Preview extends Resolved, Base {
+export interface Preview extends Resolved, Base, GitSettings {
   root: string;
   branch: string;
   head: string;
@@ -26,7 +28,6 @@ export interface Preview extends Resolved, Base {
   criteria: string[];
   checks: string[];
   attachments: Attachment[];
-  gitAliases: Record<string, string>;
   notices: string[];
 }
 
@@ -37,10 +38,11 @@ export async function previewRun(
 ): Promise<Preview> {
   const { git, root } = checkout;
   refuseUnfinishedOperation(checkout);
-  const [config, { branch, commit: head }, aliases] = await Promise.all([
+  const [config, { branch, commit: head }, gitSettings, branches] = await Promise.all([
     loadConfig({ env, root }),
     positionOf(git),
-    gitAliases(git),
+    readGitSettings(git),
+    listBranches(git),
   ]);
   const resolved = resolvePlan(config, request.options);
   const { settings } = resolved.plan;
@@ -51,11 +53,11 @@ export async function previewRun(
     });
   }
   const [base, { attachments, skipped }, checks] = await Promise.all([
-    findBase(git, settings.baseRef, branch ?? "HEAD", head),
+    findBase(git, branches, settings.baseRef, { branch, commit: head }),
     readAttachments(root, settings.attachments),
     settings.checks?.map(({ value }) => value) ?? findChecks(root, env),
   ]);
-  const policy = loadPolicy(root, { env, gitAliases: aliases, ...settings.permissions });
+  const policy = loadPolicy(root, { env, gitAliases: gitSettings.gitAliases, ...settings.permissions });
   for (const { purpose, command } of settings.projectCommands) {
     const denial = denialOf(command, policy, { mayInstall: purpose === "setup" });
     if (!denial) continue;
@@ -69,6 +71,7 @@ export async function previewRun(
   return {
     ...resolved,
     ...base,
+    ...gitSettings,
     root,
     branch: branch ?? "HEAD",
     head,
@@ -77,7 +80,6 @@ export async function previewRun(
     criteria: criteriaOf(prd),
     checks: [...new Set(allowedChecks)],
     attachments,
-    gitAliases: aliases,
     notices: [
       ...projectCommandNotices(resolved.plan),
       ...checkNotices(resolved.plan, allowedChecks),

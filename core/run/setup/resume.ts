@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { gitAliases, identityFallback, positionOn } from "../../git/index.ts";
+import { positionOn, readGitSettings } from "../../git/index.ts";
 import { amendPlan } from "../../pipeline/index.ts";
 import { criteriaOf } from "../../proof/index.ts";
 import {
@@ -56,10 +56,9 @@ export async function resumeRun(
     const needsModel = changes || state.steps.some((step) => !isSettled(step) && !step.answered);
     const excess = needsModel && budgetExcess({ usage: state.usage, plan: amended });
     if (excess) throw excess;
-    const [attachments, identity, aliases, storedPrd] = await Promise.all([
+    const [attachments, gitSettings, storedPrd] = await Promise.all([
       storedAttachments(files),
-      identityFallback(origin.git),
-      gitAliases(origin.git),
+      readGitSettings(origin.git),
       readFile(files.file("prd.md"), "utf8"),
     ]);
     if (
@@ -99,13 +98,12 @@ export async function resumeRun(
     return new LiveRun({
       ...services,
       ...stored,
+      ...gitSettings,
       firstEvent,
       interactive,
       gates,
       prd,
       attachments,
-      identity,
-      gitAliases: aliases,
       begin,
     });
   } catch (error) {

@@ -1,5 +1,5 @@
 import { rm, writeFile } from "node:fs/promises";
-import { identityFallback, openCheckout, requireMergeTree, type Checkout } from "../../git/index.ts";
+import { dirtyFiles, openCheckout, requireMergeTree, type Checkout } from "../../git/index.ts";
 import { FORMAT_VERSION, type Plan, type RunOptions } from "../../protocol/index.ts";
 import { createPrivateFolder, lockCheckout, newRunId, Recorder, RunFiles } from "../../runs/index.ts";
 import { preloadScanner } from "../../secrets/index.ts";
@@ -34,15 +34,15 @@ export async function startRun(services: Services, request: StartRequest): Promi
   const origin = await openCheckout(request.directory, env);
   // The server takes longest, so all else is checked while it starts. Its failure is met again below.
   opencode.warmUp(origin.root).catch(() => {});
-  const preview = await previewRun(origin, env, { prd: request.prd, options, needsPrd: true });
   const id = newRunId(Date.now());
   const files = new RunFiles(env, id);
   let unlock = options.worktree ? (): void => {} : lockCheckout(origin.gitDir, id);
   try {
-    const [included, identity] = await Promise.all([
-      filesToInclude(origin, preview.plan, request),
-      identityFallback(origin.git),
-    ]);
+    const dirty = options.worktree ? Promise.resolve([]) : dirtyFiles(origin.git);
+    // What the preview finds wrong is the better explanation.
+    dirty.catch(() => {});
+    const preview = await previewRun(origin, env, { prd: request.prd, options, needsPrd: true });
+    const included = await filesToInclude(origin, await dirty, preview.plan, request);
     await checkWorktreeNeeds(origin, env, preview.plan, options);
     void preloadScanner();
     const mode = options.mode ?? "off";
@@ -58,7 +58,7 @@ export async function startRun(services: Services, request: StartRequest): Promi
       ? await openRunWorktree(origin, runWorktreePath(env, id, origin.root), `archer/${id}`, preview.head)
       : workspaceOf(origin, preview.branch);
     if (options.worktree) unlock = lockCheckout(workspace.gitDir, id);
-    const { title, checks, criteria, baseRef, base, head: start, prd, attachments, gitAliases } = preview;
+    const { title, checks, criteria, baseRef, base, head: start, prd, attachments, identity, gitAliases } = preview;
     const repository = {
       root: origin.root,
       directory: workspace.root,

@@ -41,11 +41,13 @@ export async function commitWork(
     return true;
   }
   const subject = `archer(${step}): ${(await holdsSecret(headline)) ? "see the step's report" : oneLine(headline, 72)}`;
-  const [id, changes, position] = await Promise.all([
+  const made = Promise.all([
     createCommit(git, { tree: work.tree, parent, identity, message: commitMessage(recorder.state.id, step, subject) }),
     treeChanges(git, { from: parent, to: work.tree }),
     positionOn(workspace, workspace.branch),
   ]);
+  if (workspace.branch && recorder.state.steps.at(-1)!.name !== step) void run.changeSoFar.readAhead(git, work.tree);
+  const [id, changes, position] = await made;
   if (position.commit !== parent) return false;
   const commit = { id, parent, subject, files: changes.map(withoutBlobs) };
   if (!workspace.branch) {

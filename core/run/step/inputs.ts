@@ -4,12 +4,9 @@ import { briefingText, CONTINUE_REQUEST, followUpText, type Briefing } from "../
 import type { RunState, StepState } from "../../protocol/index.ts";
 import { ifExists } from "../../system/files.ts";
 import { readRuleFiles, textAttachment } from "../attachments.ts";
-import { budgetedDiff } from "../budgeted-diff.ts";
 import { outputsOf } from "../checks.ts";
 import { groupOf, isAgentStep, stepsBefore, type AgentStep, type RunContext, type Workspace } from "../context.ts";
 import type { Message } from "./attempt.ts";
-
-const DIFF_BUDGET = 200_000;
 
 type Input = [attachment: Attachment, role: string];
 
@@ -63,16 +60,14 @@ async function reportInputs({ files }: RunContext, steps: StepState[]): Promise<
   return (await Promise.all(inputs)).flat();
 }
 
-async function diffInput(
-  { recorder, files }: RunContext,
-  step: AgentStep,
-  { git }: Workspace,
-  isWanted: boolean,
-): Promise<Input[]> {
-  const range = { from: recorder.state.repository.base, to: "HEAD" };
-  const diff = await budgetedDiff(git, range, { budget: DIFF_BUDGET, fullDiff: files.diff(step.name, "full") });
-  if (step.followUp === undefined || !step.hasReport) await writeFile(files.diff(step.name, "pre"), diff);
-  return isWanted && diff ? [[textAttachment("change.diff", diff), "the whole change so far"]] : [];
+async function diffInput(run: RunContext, step: AgentStep, { git }: Workspace, isWanted: boolean): Promise<Input[]> {
+  const stored = run.changeSoFar.text(git, run.files.diff(step.name, "full")).then(async (diff) => {
+    if (step.followUp === undefined || !step.hasReport) await writeFile(run.files.diff(step.name, "pre"), diff);
+    return diff;
+  });
+  if (!isWanted) void run.inBackground(stored);
+  const diff = isWanted && (await stored);
+  return diff ? [[textAttachment("change.diff", diff), "the whole change so far"]] : [];
 }
 
 async function briefing(run: RunContext, step: AgentStep, inputs: Input[], request?: string): Promise<Briefing> {
