@@ -14,9 +14,12 @@ const BURSTS = 100;
 
 let installed: Promise<void> | undefined;
 
-async function inEditor(trial: (editor: Editor, box: Sandbox) => Omit<Trial, "close">): Promise<Trial> {
+async function inEditor(
+  trial: (editor: Editor, box: Sandbox) => Omit<Trial, "close">,
+  opencode: 1 | 2 = 2,
+): Promise<Trial> {
   await (installed ??= installExtension());
-  const box = await openWorkload({ opencode: 2 });
+  const box = await openWorkload({ opencode });
   const config = "defaults: { model: scripted/step }\npipelines: { one: { steps: [implementer] } }\n";
   box.write(join(box.home, ".archer/config.yaml"), config);
   const editor = await openEditor({ folder: box.repo, env: box.env });
@@ -51,9 +54,9 @@ async function timeFirstRequest(editor: Editor, box: Sandbox): Promise<number> {
   return box.model.requests[0]!.at - confirmed;
 }
 
-async function timeFloorRequest(box: Sandbox): Promise<number> {
+async function timeFloorRequest(box: Sandbox, opencode: 1 | 2): Promise<number> {
   const started = performance.now();
-  await timeFloor(box, 2);
+  await timeFloor(box, opencode);
   return box.model.requests[0]!.at - started;
 }
 
@@ -118,18 +121,21 @@ export const editor: Scenario[] = [
     goal: 250,
     prepare: () => inEditor((window, box) => ({ measure: () => timeFirstRequest(window, box) })),
   },
-  {
-    name: "editor-floor",
-    title: "The same, over the floor's first request from a cold start",
+  ...([1, 2] as const).map((opencode): Scenario => ({
+    name: `editor-floor-${opencode}x`,
+    title: `The same on OpenCode ${opencode}.x, over the floor's first request from a cold start`,
     unit: "ms",
     goal: 0.15,
-    rounds: 3,
+    rounds: 7,
     prepare: () =>
-      inEditor((window, box) => ({
-        measure: () => timeFirstRequest(window, box),
-        baseline: () => timeFloorRequest(box),
-      })),
-  },
+      inEditor(
+        (window, box) => ({
+          measure: () => timeFirstRequest(window, box),
+          baseline: () => timeFloorRequest(box, opencode),
+        }),
+        opencode,
+      ),
+  })),
   {
     name: "editor-events",
     title: "The window's longest frame while the dashboard follows 100,000 events in five seconds",
