@@ -54,6 +54,12 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
         expect(count(text, mark), mark).toBe(1);
     }
     expect(firsts.map((text) => text.includes("OWN-PROMPT-MARK"))).toEqual(STEPS.map((name) => name === "security"));
+    // A provider caches a request's front: the tools for the whole run, and all that a session has sent before.
+    for (const [index, { body, turn }] of box.model.requests.entries()) {
+      expect(body.tools).toEqual(box.model.requests[0]!.body.tools);
+      const sent = turn > 0 ? box.model.requests[index - 1]!.body.messages : [];
+      expect(body.messages.slice(0, sent.length)).toEqual(sent);
+    }
     expect(firsts[0]).not.toContain("diff --git");
     expect(firsts[2]).toContain("+implementer.txt");
     expect(firsts[2]).toContain("The report on: Add patterns");

@@ -176,6 +176,16 @@ describe("the pre-commit hook", () => {
     expect(box.model.requests).toHaveLength(2);
   });
 
+  test("is ended at its timeout, with the work kept", async () => {
+    const box = await pipelineSandbox({ scripts: { a: adds("a") }, config: { defaults: { checkTimeout: "1s" } } });
+    box.write(".git/hooks/pre-commit", hook("sleep 600"), 0o755);
+
+    const stopped = await box.archer([PRD, "--max-attempts", "1"]);
+    expect(stopped).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("ended at its timeout") });
+    expect(box.git("status", "--porcelain")).toBe("?? a.txt");
+    expect(box.processes()).toEqual([]);
+  });
+
   test("has its objection sent to the agent, and --no-verify gets past it", async () => {
     const box = await pipelineSandbox({ scripts: { a: [...adds("a"), report("Try to mend it")] } });
     box.write(".git/hooks/pre-commit", hook("echo NO-TABS-PLEASE >&2; exit 1"), 0o755);
