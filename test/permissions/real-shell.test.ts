@@ -25,6 +25,9 @@ const bin = join(base, "bin");
 const log = join(base, "log");
 const files = () => JSON.stringify([readdirSync(home, { recursive: true }), readFileSync(join(root, "a.txt"), "utf8")]);
 
+/** It logs its call. A space inside an argument must not look like the end of one. */
+const standIn = (name) => `#!${join(bin, "bash")}\nset -- ${name} "\${@// /_}"\nprintf '%s\\0' "$*" >> '${log}'\n`;
+
 async function runInBash(line) {
   writeFileSync(log, "");
   writeFileSync(join(root, "a.txt"), "a\n");
@@ -63,9 +66,7 @@ describe.runIf(process.platform === "linux")(
       for (const name of PLUMBING) symlinkSync(whereIs(name), join(bin, name));
       symlinkSync(whereIs("bash"), join(bin, "sh"));
       for (const name of STAND_INS) {
-        writeFileSync(join(bin, name), `#!/bin/sh\nset -- ${name} "$@"\nprintf '%s\\0' "$*" >> '${log}'\n`, {
-          mode: 0o755,
-        });
+        writeFileSync(join(bin, name), standIn(name), { mode: 0o755 });
       }
     });
 

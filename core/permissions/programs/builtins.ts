@@ -11,8 +11,9 @@ import {
   withVariable,
   type World,
 } from "../shell/model.ts";
+import { testResult } from "../shell/conditions.ts";
 import { readOptions, table, textsOf } from "../shell/options.ts";
-import { checkPaths, nativePath } from "../shell/paths.ts";
+import { checkPaths, nativePath, placeOf } from "../shell/paths.ts";
 import { assign, checkSubscript } from "../shell/variables.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
 
@@ -43,7 +44,10 @@ export const BUILTINS = table<Handler>({
       call.args.filter((_, index) => /^-[edfsrwxLh]$/.test(call.args[index - 1]?.text ?? "")),
       listingDoubts,
     );
+    const words = call.program === "[" ? call.args.slice(0, -1) : call.args;
+    return { worlds: [{ ...call.world, succeeded: call.shell.isSkimming ? testResult(words) : undefined }] };
   },
+  exit: ({ shell, world }) => ({ worlds: shell.isSkimming ? [] : [world] }),
 });
 
 /** The state after `cd`, or after an option such as `git -C`. */
@@ -51,7 +55,8 @@ export function enter(call: Call, folder: Arg): World {
   const { world } = call;
   requireKnown(call, [{ ...folder, tame: false }]);
   checkPaths(call, [folder], listingDoubts);
-  const isClear = folder.known && (world.cwd !== undefined || isAbsolute(folder.text));
+  const isLikely = call.shell.isSkimming && call.shell.policy.disk.kindOf(placeOf(folder, call) ?? "") === "folder";
+  const isClear = (folder.known || isLikely) && (world.cwd !== undefined || isAbsolute(folder.text));
   return { ...world, cwd: isClear ? resolve(world.cwd ?? "/", nativePath(folder.text)) : undefined };
 }
 

@@ -4,6 +4,7 @@ import { listingDoubts, realRoot } from "../places.ts";
 import { LIKELY_PROGRAMS } from "../rules/bans.ts";
 import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
 import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
+import { table } from "../shell/options.ts";
 import { checkFolder, checkPaths, checkPossiblePaths } from "../shell/paths.ts";
 import { ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
 import { checkBans } from "./bans.ts";
@@ -12,6 +13,7 @@ import { FILE_COMMANDS } from "./file-commands.ts";
 import { runFind } from "./find.ts";
 import { runGit } from "./git.ts";
 import { runInterpreter } from "./interpreters.ts";
+import { runMake } from "./make.ts";
 import { PACKAGE_MANAGERS } from "./package-managers.ts";
 import { PRINTERS } from "./printers.ts";
 import { readerFor } from "./readers.ts";
@@ -26,6 +28,7 @@ const HANDLERS = new Map<string, Handler>([
   ...PACKAGE_MANAGERS,
   ["git", runGit],
   ["find", runFind],
+  ...table({ "make gmake just": runMake }),
 ]);
 
 export function runCommand([name, ...args]: Arg[], scope: Scope): Outcome {

@@ -11,7 +11,7 @@ import {
 import { type Arg, type Call, literal, type Outcome, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions, textsOf } from "../shell/options.ts";
 import { checkPaths } from "../shell/paths.ts";
-import { ask, deny, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { ask, deny, findDenials, once, requireKnown } from "../shell/verdicts.ts";
 import { enter } from "./builtins.ts";
 import { gitBanOf, uses } from "./git-bans.ts";
 import { childWorld } from "./shells.ts";
@@ -97,19 +97,13 @@ function aliasOf({ world, shell }: Call, verb: string, settings: string[]): stri
 
 function findAliased(call: Call, verb: Arg, alias: string, args: Arg[]): void {
   const { shell } = call;
-  const key = `git alias ${verb.text}`;
-  if (shell.opened.has(key)) return;
-  shell.opened.add(key);
   const front = call.args.slice(0, Math.max(0, call.args.indexOf(verb)));
   // The global options go along, since they may define the next alias.
   const quoted = front.map(({ text }) => singleQuoted(text)).join(" ");
   const line = alias.startsWith("!") ? alias.slice(1) : `git ${quoted} ${alias}`;
-  findDenials(
-    shell,
-    () => shell.script(`${line} "$@"`, childWorld(call.world, [literal("git"), ...args]), {}),
-    `in the alias ${verb.text}`,
-  );
-  shell.opened.delete(key);
+  const world = childWorld(call.world, [literal("git"), ...args]);
+  const where = `in the alias ${verb.text}`;
+  once(shell, where, () => findDenials(shell, () => shell.script(`${line} "$@"`, world, {}), { where }));
 }
 
 /** A setting such as `core.pager` or `diff.external` is a command. */

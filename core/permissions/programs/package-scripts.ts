@@ -5,7 +5,7 @@ import { ROUTINE_SCRIPT, SIDE_EFFECT } from "../rules/toolchains.ts";
 import { expandGlob } from "../shell/globs.ts";
 import { type Arg, type Call, literal } from "../shell/model.ts";
 import { checkPossiblePaths } from "../shell/paths.ts";
-import { ask, requireKnown } from "../shell/verdicts.ts";
+import { ask, findDenials, once, requireKnown } from "../shell/verdicts.ts";
 import { childWorld } from "./shells.ts";
 
 export interface Package {
@@ -81,15 +81,10 @@ function checkBody(
   isRoutine: boolean,
 ): void {
   const body = scripts.get(name);
-  const key = `${folder}#${name}`;
-  if (typeof body !== "string" || shell.opened.has(key)) return;
-  shell.opened.add(key);
+  if (typeof body !== "string") return;
   const inner = childWorld({ ...world, cwd: folder }, [literal("sh"), ...args]);
-  for (const concern of shell.capture(() => shell.script(args.length > 0 ? `${body} "$@"` : body, inner, {}))) {
-    // How the repository's own checks get their dependencies is its own business.
-    if (concern.effect === "deny" && !(concern.installs && isRoutine)) {
-      shell.report({ ...concern, reason: `in the script ${name}: ${concern.reason}` });
-    }
-  }
-  shell.opened.delete(key);
+  const inspect = (): unknown => shell.script(args.length > 0 ? `${body} "$@"` : body, inner, {});
+  // How the repository's own checks get their dependencies is its own business.
+  const options = { where: `in the script ${name}`, mayInstall: isRoutine };
+  once(shell, `${folder}#${name}`, () => findDenials(shell, inspect, options));
 }

@@ -1,3 +1,4 @@
+import { dirname } from "node:path/posix";
 import { type Call, type Handler, type Outcome, tame, unknown } from "../shell/model.ts";
 import { readOptions, table } from "../shell/options.ts";
 import { assign } from "../shell/variables.ts";
@@ -19,6 +20,7 @@ export const PRINTERS = table<Handler>({
   },
   printf,
   pwd: ({ world, args }) => ({ output: { text: args.length === 0 && world.cwd ? `${world.cwd}\n` : undefined } }),
+  dirname: ({ args }) => ({ output: { guess: () => dirname(args.at(-1)?.text ?? "") } }),
   nproc: () => ({ output: { names: () => [{ ...tame("$(nproc)"), text: "1" }] } }),
   which: ({ args }) => ({ output: { guess: () => args.at(-1)?.text } }),
   date: (call) => {

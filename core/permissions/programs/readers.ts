@@ -2,7 +2,7 @@ import { listingDoubts, readingDoubts } from "../places.ts";
 import { ONLY_PRINTS, type Reader, READERS } from "../rules/readers.ts";
 import { type Arg, type Call, type Handler, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions } from "../shell/options.ts";
-import { checkPaths, contentOf } from "../shell/paths.ts";
+import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
 import { concatenated } from "../shell/worlds.ts";
 import { checkInlineCode } from "./interpreters.ts";
@@ -56,6 +56,7 @@ function outputOf(call: Call, reader: Reader, options: Options, files: Arg[]): S
             .concat(files.length > 50 ? [{}] : []),
         );
   }
+  if (/^(realpath|readlink)$/.test(call.program)) return { guess: () => files[0] && placeOf(files[0], call) };
   if (files.length > 0 || reader.filterUnless === undefined || options.has(reader.filterUnless)) return {};
   const { names, text, guess } = call.input;
   return { names, guess: guess ?? (() => text) };

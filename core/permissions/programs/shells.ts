@@ -11,11 +11,13 @@ import {
   spelled,
   type Stream,
   unknown,
+  withVariable,
   type World,
 } from "../shell/model.ts";
-import { readOptions, textsOf } from "../shell/options.ts";
+import { readOptions } from "../shell/options.ts";
 import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
-import { ask, askAboutLine, deny, findDenials } from "../shell/verdicts.ts";
+import { ask, askAboutLine, deny, findDenials, once } from "../shell/verdicts.ts";
+import { blur } from "../shell/worlds.ts";
 
 const ACTIVATION = /^(\.\/)?([\w-]+\/)*\.?venv\/(bin|Scripts)\/activate$/;
 
@@ -59,6 +61,7 @@ function runShell(call: Call): Partial<Outcome> | void {
     ({ name, value }) =>
       !/^-([ceuxvlnso]|-login|-norc|-noprofile|-version)$/.test(name) || (value && value.text !== "pipefail"),
   );
+  if (call.program === "zsh") askAboutLine(call, "zsh may read it otherwise than bash");
   if (unusual) ask(call, `${unusual.name} changes how the shell works`);
   if (has("--version") && operands.length === 0) return;
   if (has("-n") && !has("-c") && !call.args.some(({ text }) => text.startsWith("+"))) return checkPaths(call, operands);
@@ -74,33 +77,47 @@ function runShell(call: Call): Partial<Outcome> | void {
   ask(call, `it runs the script ${spelled([first])}`, call.args[0] === first ? 1 : undefined);
 }
 
-function runSource(call: Call): void {
+function runSource(call: Call): Partial<Outcome> | void {
   const [file, ...args] = call.args;
+  const { world, shell } = call;
   if (!file) return;
   checkPaths(call, [file]);
   if (file.known && ACTIVATION.test(file.text)) return;
-  runScriptFile(call, file, args, { needsShebang: false });
+  const parameters = args.length > 0 ? [file, ...positional(args)] : world.parameters;
+  const ends = skimFile(call, file, { ...world, parameters });
   ask(call, `it runs the script ${spelled([file])}`);
+  if (ends.length === 0) return;
+  if (!shell.isSkimming) return { worlds: [{ ...world, functions: blur(ends).functions }] };
+  const own = world.variables.get("BASH_SOURCE") ?? unknown("$BASH_SOURCE");
+  return { worlds: ends.map((end) => withVariable({ ...end, parameters: world.parameters }, "BASH_SOURCE", own)) };
 }
 
 function runOtherShell(call: Call): void {
   const start = call.args.findLastIndex(({ text }) => /^(-c|-command|\/\/?[ck])$/i.test(text));
   const words = call.args.slice(start + 1);
-  const script = textsOf(words).length > 0 ? streamOf(words) : call.input;
+  const script = words.length > 0 ? streamOf(words) : call.input;
   runText(call, { downloaded: script.downloaded, guess: () => likelyText(script) }, childWorld(call.world), {});
+  const file = words.find(({ text }) => /\.(ps1|cmd|bat|fish)$/i.test(text));
+  if (file) runScriptFile(call, file, words.slice(words.indexOf(file) + 1));
 }
 
 /** A script is asked as a whole, but what can be read of it is searched for a denial. */
 export function runScriptFile(call: Call, file: Arg, args: Arg[], { needsShebang } = { needsShebang: true }): void {
-  const { shell } = call;
+  if (needsShebang && /^#!(?!.*sh\b)/.test(likelyText(contentOf(file, call)) ?? "")) return;
+  skimFile(call, file, childWorld(call.world, [literal(file.text), ...args]));
+}
+
+/** Gives the states at the file's end, if it was read that far. */
+function skimFile(call: Call, file: Arg, world: World): World[] {
+  const { shell, input } = call;
   const content = contentOf(file, call);
-  if (content.downloaded) return deny(call, PIPED_DOWNLOAD);
-  const place = placeOf(file, call) ?? file.text;
-  if (!shell.opensScripts || shell.opened.has(place)) return;
-  const text = likelyText(content);
-  if (text === undefined || text.includes("\0") || (needsShebang && /^#!(?!.*sh\b)/.test(text))) return;
-  shell.opened.add(place);
-  const world = childWorld(call.world, [literal(file.text), ...args]);
-  findDenials(shell, () => shell.skim(() => shell.script(text, world, call.input)), `in ${spelled([file])}`);
-  shell.opened.delete(place);
+  if (content.downloaded) deny(call, PIPED_DOWNLOAD);
+  const text = shell.opensScripts ? likelyText(content) : undefined;
+  let ends: World[] = [];
+  if (text === undefined || text.includes("\0")) return ends;
+  const start = withVariable(world, "BASH_SOURCE", literal(file.text));
+  const skim = (): void => shell.skim(() => (ends = shell.script(text, start, input).worlds));
+  const key = `${placeOf(file, call) ?? file.text} ${spelled(world.parameters?.slice(1, 2) ?? [])}`;
+  once(shell, key, () => findDenials(shell, skim, { where: `in ${spelled([file])}` }));
+  return ends;
 }

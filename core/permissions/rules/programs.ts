@@ -4,7 +4,7 @@ const setOf = (names: string): ReadonlySet<string> => new Set(names.split(" "));
 
 /** They open no file and start no program, whatever their arguments are. */
 export const INERT = setOf(
-  ": true false exit wait sleep seq expr basename dirname tr uname arch whoami id uptime jobs clear type whereis locale",
+  ": true false wait sleep seq expr basename tr uname arch whoami id uptime clear type whereis locale",
 );
 
 export const POSIX_SHELLS = setOf("sh bash dash ash ksh mksh zsh");
@@ -53,6 +53,7 @@ export const WRAPPERS = table<Wrapper>({
   },
   stdbuf: { valued: "-i -o -e", plain: "-i -o -e" },
   "xvfb-run": { valued: "-s -n -e -f -p -w --server-args", plain: "-a --auto-servernum" },
+  jobs: { plain: "-l -p -r -s" },
   fvm: { plain: "" },
   uv: {
     verbs: "run",

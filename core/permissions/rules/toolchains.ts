@@ -17,7 +17,7 @@ export interface Tool {
 export const SIDE_EFFECT = /deploy|publish|release|migrat|seed|reset/i;
 export const ROUTINE_SCRIPT = /^(test|lint|typecheck|type-check|check|build|format|validate)s?(?![a-z])/;
 
-const ROUTINE_TARGET =
+export const ROUTINE_TARGET =
   /^(test|lint|typecheck|type-check|check|build|format|validate|fmt|vet|all$|unit|cover(age)?|verify|compile|help$)s?(?![a-z])(?!.*(deploy|publish|release|migrat|seed|reset|push|install))/;
 const GRADLE_TASK =
   /(^|:)(test|check|build|assemble|bundle|compile|lint|clean|classes|jar$|bootJar|javadoc|tasks|projects|dependencies|help|spotless|ktlint|ktfmt|detekt|jacoco|kover|pmd|spotbugs|[a-z]+Test$)(?!.*(Deploy|Publish|Upload|Push|Migrat))[^:]*$/;

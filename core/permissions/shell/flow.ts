@@ -1,5 +1,6 @@
-import { type AndOr, type For, forEachChild, type Pipeline, type Select, type SyntaxNode } from "unbash";
+import { type AndOr, type For, forEachChild, type If, type Pipeline, type Select, type SyntaxNode } from "unbash";
 import { doubt } from "../concerns.ts";
+import { chosenItems, conditionResult } from "./conditions.ts";
 import { type Outcome, type Scope, type Stream, unknown, type World } from "./model.ts";
 import { redirect } from "./redirections.ts";
 import { runSimpleCommand } from "./simple-command.ts";
@@ -46,7 +47,9 @@ export function runNode(node: SyntaxNode, scope: Scope): Outcome {
       shell.unparsed("a substitution is nested too deeply");
       return { worlds: [world], output: {} };
     case "Function":
-      findDenials(shell, () => shell.node(node.body, { ...world, parameters: undefined }, {}));
+      // A file declares many that it does not call.
+      if (shell.isSkimming) shell.skimmedFunctions.add(node.body);
+      else findDenials(shell, () => shell.node(node.body, { ...world, parameters: undefined }, {}));
       return {
         worlds: [{ ...world, functions: new Map(world.functions).set(node.name.value, node.body) }],
         output: {},
@@ -62,6 +65,24 @@ export function runNode(node: SyntaxNode, scope: Scope): Outcome {
       });
     case "ArithmeticFor":
       return repeatedly([world], scope, (start) => eachOptional(node, { ...scope, world: start }));
+    case "If":
+      if (shell.isSkimming) return runIf([node, ...node.elif], node.else, scope);
+      break;
+    case "Case": {
+      const items = shell.isSkimming ? chosenItems(node, scope) : undefined;
+      if (items)
+        return inSequence(
+          items.map(({ body }) => body),
+          [world],
+          scope,
+        );
+      break;
+    }
+    case "TestCommand": {
+      const succeeded = shell.isSkimming ? conditionResult(node, scope) : undefined;
+      if (succeeded !== undefined) return { worlds: [{ ...world, succeeded }], output: {} };
+      break;
+    }
     case "Word":
       checkSubscript(expandWhole(node, scope), world, shell);
       return { worlds: [world], output: {} };
@@ -97,6 +118,20 @@ function eachOptional(node: SyntaxNode, scope: Scope): Outcome {
   return { worlds, output: mixed(outputs) };
 }
 
+function runIf(branches: Pick<If, "clause" | "then">[], otherwise: If["else"], scope: Scope): Outcome {
+  let passing = [scope.world];
+  const outcomes: Outcome[] = [];
+  for (const branch of branches) {
+    const { worlds } = inSequence([branch.clause], passing, scope);
+    const entering = worlds.filter(({ succeeded }) => succeeded !== false);
+    outcomes.push(inSequence([branch.then], entering, scope));
+    passing = worlds.filter(({ succeeded }) => succeeded !== true);
+  }
+  outcomes.push(inSequence(otherwise ? [otherwise] : [], passing, scope));
+  const ends = outcomes.flatMap(({ worlds }) => worlds.map(unsettled));
+  return { worlds: distinct(scope.shell, ends), output: mixed(outcomes.map(({ output }) => output)) };
+}
+
 function runPipeline({ commands, prefixes }: Pipeline, { world, input, shell }: Scope): Outcome {
   let last: Outcome = { worlds: [world], output: input };
   for (const command of commands) last = shell.node(command, world, last.output);
@@ -113,7 +148,7 @@ function runAndOr({ commands, operators }: AndOr, scope: Scope): Outcome {
     const needs = index === 0 ? undefined : operators[index - 1] === "&&";
     const entering = worlds.filter(({ succeeded }) => succeeded === undefined || succeeded === needs);
     const passing = needs === undefined ? [] : worlds.filter(({ succeeded }) => succeeded !== needs);
-    const outcome = inSequence([command], entering.length > 0 ? entering : worlds, scope);
+    const outcome = inSequence([command], entering.length > 0 || scope.shell.isSkimming ? entering : worlds, scope);
     outputs.push(outcome.output);
     const ends = entering.length > 0 ? outcome.worlds : [];
     worlds = distinct(scope.shell, [...ends, ...passing.map((world) => ({ ...world, succeeded: !needs }))]);

@@ -11,7 +11,6 @@ import { findDenials } from "./verdicts.ts";
 const LONGEST_LINE = 1_000_000;
 const MOST_WORK = 100_000;
 const DEEPEST = 300;
-const MOST_WORLDS = 32;
 
 class TooComplex extends Error {}
 
@@ -37,7 +36,8 @@ class Inspector implements Shell {
   readonly jumps: World[] = [];
   readonly opened = new Set<string>();
   readonly callers: Arg[][] = [];
-  mostWorlds = MOST_WORLDS;
+  readonly skimmedFunctions = new Set<SyntaxNode>();
+  isSkimming = false;
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;
@@ -65,6 +65,10 @@ class Inspector implements Shell {
     this.concerns = inner;
     try {
       inspect();
+    } catch (error) {
+      // A script that is too long is cut short, and what was found until then still counts.
+      outer.push(...inner.filter(({ effect }) => effect === "deny"));
+      throw error;
     } finally {
       this.concerns = outer;
     }
@@ -72,17 +76,18 @@ class Inspector implements Shell {
   }
 
   skim(inspect: () => void): void {
-    const { mostWork, mostWorlds, depth } = this;
-    const callers = this.callers.length;
+    const { mostWork, isSkimming, depth } = this;
+    const [callers, jumps] = [this.callers.length, this.jumps.length];
     this.mostWork = (this.work + mostWork) / 2;
-    this.mostWorlds = 2;
+    this.isSkimming = true;
     try {
       inspect();
     } catch (error) {
       if (!(error instanceof TooComplex)) throw error;
       this.work = Math.min(this.work, this.mostWork);
     }
-    [this.mostWork, this.mostWorlds, this.depth, this.callers.length] = [mostWork, mostWorlds, depth, callers];
+    [this.mostWork, this.isSkimming, this.depth, this.callers.length] = [mostWork, isSkimming, depth, callers];
+    this.jumps.length = jumps;
   }
 
   script(text: string, world: World, input: Stream): Outcome {

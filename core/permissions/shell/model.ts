@@ -63,8 +63,10 @@ export interface Shell {
   readonly policy: Policy;
   readonly line: string;
   readonly opensScripts: boolean;
-  /** How many states are followed side by side. */
-  readonly mostWorlds: number;
+  /** Whether this is inside `skim`, where only denials count and so a guess will do. */
+  readonly isSkimming: boolean;
+  /** The bodies of the functions that a script file has declared. */
+  readonly skimmedFunctions: Set<SyntaxNode>;
   /** The commands that are running the present one, such as `npx` for `npx tsc`, and that one itself. */
   readonly callers: Arg[][];
   /** The files that the line has written so far. */

@@ -2,6 +2,7 @@ import type { Assignment, Command } from "unbash";
 import { type Arg, literal, type Outcome, positional, type Scope, unknown, type World } from "./model.ts";
 import { redirect } from "./redirections.ts";
 import { assign } from "./variables.ts";
+import { findDenials } from "./verdicts.ts";
 import { expandWhole, expandWord } from "./words.ts";
 
 export function runSimpleCommand(node: Command, scope: Scope): Outcome {
@@ -34,10 +35,15 @@ function valueOf({ value, name, append, index, text }: Assignment, scope: Scope)
 }
 
 function callFunction([name, ...args]: Arg[], { world, input, shell }: Scope): Outcome | undefined {
-  const body = name?.known ? world.functions.get(name.text) : undefined;
+  const body = name && (name.known || shell.isSkimming) ? world.functions.get(name.text) : undefined;
   if (!name || !body) return undefined;
   const firstJump = shell.jumps.length;
-  const { worlds, output } = shell.node(body, { ...world, parameters: positional([name, ...args]) }, input);
+  const inner = { ...world, parameters: [world.parameters?.[0] ?? unknown("$0"), ...positional(args)] };
+  if (shell.skimmedFunctions.has(body) && !shell.isSkimming) {
+    findDenials(shell, () => shell.skim(() => shell.node(body, inner, input)), { where: `in ${name.text}` });
+    return undefined;
+  }
+  const { worlds, output } = shell.node(body, inner, input);
   const ends = [...worlds, ...shell.jumps.slice(firstJump)];
   return { worlds: ends.map((end) => ({ ...end, parameters: world.parameters })), output };
 }

@@ -17,6 +17,11 @@ export function valuesOf(
 
   const { operation, prefix } = part;
   const operator = operation?.operator ?? "";
+  const [first] = values;
+  if (shell.isSkimming && !prefix && values.length === 1 && first?.known && (part.index?.text ?? "0") === "0") {
+    if (!operation) return values;
+    if (/^:[-?]$/.test(operator)) return [first.text === "" ? (operand ?? first) : first];
+  }
   if (prefix === "#") return [tame(part.text)];
   if (prefix === "!" || operator === "@" || operator.endsWith("=") || operation?.type === "Unknown") {
     shell.report(doubt(`what ${part.text} does cannot be known`, part.text));

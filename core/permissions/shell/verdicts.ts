@@ -55,9 +55,24 @@ export function requireKnown(call: Call, args = call.args): boolean {
 }
 
 /** Inspects text that may or may not be run, or that is asked about as a whole: only denials count. */
-export function findDenials(shell: Shell, inspect: () => void, where?: string): void {
+export function findDenials(
+  shell: Shell,
+  inspect: () => void,
+  { where, mayInstall }: { where?: string; mayInstall?: boolean } = {},
+): void {
   for (const concern of shell.capture(inspect)) {
-    if (concern.effect === "deny")
+    if (concern.effect === "deny" && !(concern.installs && mayInstall))
       shell.report(where ? { ...concern, reason: `${where}: ${concern.reason}` } : concern);
+  }
+}
+
+/** For a script or an alias, which may call itself. */
+export function once(shell: Shell, key: string, inspect: () => void): void {
+  if (shell.opened.has(key)) return;
+  shell.opened.add(key);
+  try {
+    inspect();
+  } finally {
+    shell.opened.delete(key);
   }
 }

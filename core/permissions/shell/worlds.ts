@@ -1,10 +1,13 @@
 import { likelyText, type Shell, type Stream, unknown, type World } from "./model.ts";
 
+const MOST_WORLDS = 32;
+const MOST_SKIMMED_WORLDS = 2;
+
 /** Without repeats. Too many become one, in which whatever differs is unknown. */
-export function distinct({ mostWorlds }: Shell, worlds: World[]): World[] {
+export function distinct({ isSkimming }: Shell, worlds: World[]): World[] {
   if (worlds.length < 2) return worlds;
   const kept = [...new Map(worlds.map((world) => [keyOf(world), world])).values()];
-  return kept.length > mostWorlds ? [blur(kept)] : kept;
+  return kept.length > (isSkimming ? MOST_SKIMMED_WORLDS : MOST_WORLDS) ? [blur(kept)] : kept;
 }
 
 export function blur(worlds: World[]): World {
