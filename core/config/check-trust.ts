@@ -7,6 +7,7 @@ const LAUNCHERS = [
   "sh bash zsh dash ash ksh csh tcsh fish busybox cmd powershell pwsh wsl eval exec source . command builtin",
   "env xargs find timeout time nice ionice nohup setsid stdbuf watch parallel flock script sudo doas su ssh",
   "node deno bun tsx ts-node python py pypy perl ruby php lua awk gawk osascript npx pnpx bunx uvx cross-env",
+  "concurrently hyperfine nodemon watchexec tmux screen start-server-and-test cross-env-shell trap alias iex",
 ].flatMap((line) => line.split(" "));
 
 const LAUNCHING_SUBCOMMAND =
@@ -47,6 +48,8 @@ function allowsAnything(pattern: string): boolean {
   // The last word is the one that the wildcard continues.
   const words = fixed.split(/\s+/).map(programName).join(" ").replace(LAUNCHING_SUBCOMMAND, "exec ").split(" ");
   const open = words.pop()!;
+  // Twenty-six patterns such as `a*` are as good as `*`.
+  if (words.length === 0 && open.length < 2) return true;
   const onlyLaunches = words.every((word) => LAUNCHERS.includes(word) || NAMES_NOTHING.test(word));
   return onlyLaunches && (NAMES_NOTHING.test(open) || LAUNCHERS.some((launcher) => launcher.startsWith(open)));
 }

@@ -190,9 +190,9 @@ describe("a project file", () => {
 
   test.each(
     [
-      ["*", "**", "* *", "?*", " *", "*e*", "s*", "/*", "/usr/bin/*"],
+      ["*", "**", "* *", "?*", " *", "*e*", "s*", "m*", "/*", "/usr/bin/*"],
       ["sh *", "sh*", "bash -c *", "bash -lc '*'", "/bin/sh *", "cmd /c *"],
-      ["env *", "A=1 *", "timeout 5 *", "xargs -0 *"],
+      ["concurrently *", "env *", "A=1 *", "timeout 5 *", "xargs -0 *"],
       ["python3 -c *", "node -e*", "npx -y *", "pnpm dlx *", "uv run *"],
     ].flat(),
   )("cannot allow %j, which the user's own file can", async (pattern) => {

@@ -26,6 +26,19 @@ describe("asked", () => {
     cat $(find . -name .env)
     grep -rl KEY . | xargs cat
     git show HEAD:.env
+    git log -U3 -- .env
+    git log -L1,5:.env
+    git diff --no-index src .
+    diff -N . src
+    paste -s .env
+    tree --fromfile .env
+    yq e 'load_str(".env")' README.md
+    find . -type f -o -name '*.ts' | xargs cat
+    find . -exec cat {} + -name x
+    find . -name x , -print | xargs cat
+    echo $GH_PAT
+    echo $((API_KEY))
+    ps -o environ
     git diff --no-index /dev/null .env
     npx prettier .env
     env
@@ -97,6 +110,16 @@ describe("asked", () => {
     git config user.name x
     git -c diff.external=./x diff
     go test -exec ./x
+    awk '{ print /;/ > "out" }' a
+    yq -s .a x.yml
+    pytest --basetemp=src
+    tox -x testenv.commands=x
+    ctest --build-and-test . . --test-command x
+    cmake --build . --target deploy
+    dotnet build -t:Publish
+    make lint --file=-
+    npm version patch --no-git-tag-version
+    vercel build --prod
     make test SHELL=./x`,
   );
 
@@ -105,6 +128,7 @@ describe("asked", () => {
     `
     ghc --version
     ./ls
+    zsh -c ls
     $CMD
     $MAKE clean
     sh -c '"$@"' $NOTHING echo mystery
@@ -181,6 +205,16 @@ describe("allowed", () => {
     git config --get user.name
     jq --arg path /api .x package.json
     npm run format -w api
+    npx turbo run format --filter api
+    node --run lint
+    python -X dev -m pytest
+    cmake --build . --config Release
+    yq e .a x.yml
+    git log --all -- .env
+    git log -L 1,5:src/a.ts
+    git blame -L /a/,+5 src/a.ts
+    find . -path ./out -prune -o -name '*.ts' -print | xargs cat
+    find . \( -name '*.ts' -o -name '*.md' \) -exec cat {} +
     npx vitest -t /api/users`,
   );
 });

@@ -30,6 +30,7 @@ export const { shell } = createProject({
   "certs/server.key": "",
   "odd/--pre=x": "",
   "release.sh": "#!/bin/sh\nset -e\ngit push\n",
+  "release.ps1": "Write-Host go\r\ngit push\r\n",
   "hello.sh": "#!/bin/sh\necho git push\n./hello.sh\n",
   "branching.sh": `${Array.from({ length: 100 }, (_, n) => `if test -f ${n}; then v${n}=1; else v${n}=2; fi\n`).join("")}git push`,
   "recursive.sh": "walk() { walk; }\nwalk\n",

@@ -98,6 +98,48 @@ describe("the config's patterns", () => {
     ["npm run lint", "deny"],
   ])("%s: %s", (command, effect) => expect(shell(command, settings).effect).toBe(effect));
 
+  test("a wildcard does not cover the arguments with which a program runs any other", () => {
+    const allow = ["git", "npm", "pnpm", "yarn", "make", "go", "cargo", "rg", "sed", "timeout"].map(
+      (name) => `${name} *`,
+    );
+    const effects = (lines, patterns = allow) => lines.map((line) => [line, shell(line, { allow: patterns }).effect]);
+    const launching = [
+      "git -c alias.x='!mystery' x",
+      "git config core.fsmonitor mystery",
+      "git submodule foreach mystery",
+      "git grep -Omystery x",
+      "git $VERB",
+      "npm exec mystery",
+      "npm exec $NAME",
+      "npm exec -p mystery tsc",
+      "npm explore x -- mystery",
+      "npm create mystery",
+      "npm run dev --script-shell=mystery",
+      "npm config set script-shell mystery",
+      "pnpm mystery",
+      "yarn node -e 1",
+      "make --eval 'x: ; mystery' x",
+      "make x SHELL=mystery",
+      "go run example.com/mystery@latest",
+      "cargo run --config 'target.x.runner=\"mystery\"'",
+      "rg --pre mystery x",
+      "sed '1e mystery' ci.sh",
+      "timeout 5 $NAME",
+    ];
+    expect(effects(launching)).toEqual(launching.map((line) => [line, "ask"]));
+    const ordinary = ["git add .", "npm run dev", "pnpm outdated", "make run", "go run .", "sed -i s/a/b/ ci.sh"];
+    expect(effects(ordinary)).toEqual(ordinary.map((line) => [line, "allow"]));
+    for (const pattern of ["rg --pre mystery x", "*"]) {
+      expect(shell("rg --pre mystery x", { allow: [pattern] }).effect).toBe("allow");
+    }
+  });
+
+  test("a variable is a secret by its name or by its value", () => {
+    const env = { HOME: home, api_key: "x", CACHE: "redis://u:p@host", SITE: "http://localhost:3000/@me" };
+    const effects = ["api_key", "CACHE", "SITE", "key"].map((name) => shell(`echo $${name}`, { env }).effect);
+    expect(effects).toEqual(["ask", "ask", "allow", "allow"]);
+  });
+
   test("a literal pattern matches its own text only, and many stars take no time", () => {
     const text = fc.string({ unit: fc.constantFrom(..."a *?\\\n".split("")), maxLength: 5 });
     fc.assert(

@@ -1,10 +1,11 @@
 import { matchesPattern } from "../patterns.ts";
-import { BANNED_TASKS, BANNED_WHEN_BARE, BANS, type Ban, PLAIN_VERB } from "../rules/bans.ts";
+import { BANNED_ARGUMENTS, BANNED_WHEN_BARE, BANS, type Ban, PLAIN_VERB } from "../rules/bans.ts";
 import type { Call } from "../shell/model.ts";
 import { readOptions, textsOf } from "../shell/options.ts";
 import { commandOf, deny } from "../shell/verdicts.ts";
 
 const MOST_LEADING_OPTIONS = 40;
+const LONGEST_MATCHED = 20_000;
 
 /** Whether the words begin with one of the subcommands of a rule. */
 export function beginsWith(words: string[], subcommands: string): boolean {
@@ -13,8 +14,15 @@ export function beginsWith(words: string[], subcommands: string): boolean {
     .some((subcommand) =>
       subcommand
         .split(" ")
-        .every((choices, index) => choices === "*" || choices.split("|").includes(words[index] ?? "")),
+        .every(
+          (choices, index) => choices === "*" || choices.split("|").some((choice) => fits(words[index] ?? "", choice)),
+        ),
     );
+}
+
+function fits(word: string, choice: string): boolean {
+  const [shortest = "", rest = ""] = choice.split("~");
+  return word.startsWith(shortest) && (shortest + rest).startsWith(word);
 }
 
 export function checkBans(call: Call): void {
@@ -29,8 +37,9 @@ export function checkBans(call: Call): void {
 }
 
 function builtInBan({ program, args }: Call, readings: string[][]): Ban | undefined {
-  const [taskBan, task] = BANNED_TASKS.get(program) ?? [];
-  if (args.some(({ text }) => task?.test(text))) return taskBan;
+  const line = ` ${textsOf(args).join(" ").slice(0, LONGEST_MATCHED)} `;
+  const [ban] = BANNED_ARGUMENTS.find(([, programs]) => programs.get(program)?.test(line)) ?? [];
+  if (ban) return ban;
   const options = readOptions(args, "--cwd --token --scope --registry --network-timeout");
   if (options.operands.length === 0 && !options.has("-v -h --version --help") && BANNED_WHEN_BARE.has(program)) {
     return BANNED_WHEN_BARE.get(program);

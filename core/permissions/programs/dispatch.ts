@@ -1,11 +1,11 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { isInside } from "../../system/files.ts";
 import { listingDoubts, realRoot } from "../places.ts";
 import { LIKELY_PROGRAMS } from "../rules/bans.ts";
 import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
 import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
-import { table } from "../shell/options.ts";
-import { checkFolder, checkPaths, checkPossiblePaths } from "../shell/paths.ts";
+import { readOptions, table } from "../shell/options.ts";
+import { checkFolder, checkPaths, checkPossiblePaths, placeOf } from "../shell/paths.ts";
 import { ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
 import { checkBans } from "./bans.ts";
 import { BUILTINS } from "./builtins.ts";
@@ -67,8 +67,18 @@ function handlerFor(program: string): Handler {
 function runOther(call: Call): void {
   const { program, args, world, shell } = call;
   if (COMMAND_RUNNERS.has(program))
-    for (const { text } of args) findDenials(shell, () => shell.script(text, world, {}));
+    for (const { text } of args)
+      findDenials(shell, () => shell.script(text.replace(/^(p?npm|yarn|bun):/, "$1 run "), world, {}));
+  if (DOWNLOADERS.has(program)) noteDownloads(call);
   if (!runInterpreter(call)) runTool(call);
+}
+
+function noteDownloads(call: Call): void {
+  const output = call.program === "wget" ? "-O --output-document" : "-o --output";
+  const { operands, valuesOf, has } = readOptions(call.args, output);
+  const keepsName = call.program === "wget" ? !has(output) : has("-O --remote-name");
+  const files = keepsName ? operands.map(({ text }) => literal(basename(text))) : valuesOf(output);
+  for (const file of files) call.shell.written.set(placeOf(file, call) ?? file.text, { downloaded: true });
 }
 
 /** Whether the name is sure to mean the program that the rules know by it. */
@@ -84,7 +94,7 @@ function isTrusted({ name: { text, known }, world, shell: { policy } }: Call): b
 function runStranger(call: Call): void {
   const { name, args, world, input, shell } = call;
   findDenials(shell, () => handlerFor(call.program)(call));
-  if (name.text.includes("/")) runScriptFile(call, name, args);
+  if (/[\\/]/.test(name.text)) runScriptFile(call, name, args);
   if (name.known) return askStranger(call);
   if (name.downloaded) findDenials(shell, () => shell.command([literal("eval"), name], world, input));
   findDenials(shell, () => shell.command(args, world, input));

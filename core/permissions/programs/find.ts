@@ -74,14 +74,21 @@ function splitActions(expression: Arg[]): { tests: Arg[]; commands: Arg[][] } {
 
 /** Whether a file may be among the results, going by `-name` alone. */
 function selector(words: string[]): (file: Arg) => boolean {
+  const firstAction = words.findIndex((word) => RUNS.test(word) || word.startsWith("-print"));
+  // A test after an action does not narrow it.
+  if (firstAction >= 0 && words.slice(firstAction).some((word) => /^-i?name$/.test(word))) return () => true;
   const isName = (index: number): boolean =>
     /^-i?name$/.test(words[index] ?? "") && !/^(!|-not)$/.test(words[index - 1] ?? "");
   const matchers = words
     .filter((_, index) => isName(index - 1))
     .map((name) => nameMatcher(name, { dot: true, nocase: true }));
+  const isAlternative = (index: number): boolean =>
+    isName(index + 1) && (isName(index - 2) || words[index - 1] === "-prune");
   const hasOtherWays = words.some(
     (word, index) =>
-      (/^-or?$/.test(word) && !isName(index + 1)) || (/^(!|-not)$/.test(word) && words[index + 1] === "("),
+      word === "," ||
+      (/^-or?$/.test(word) && !isAlternative(index)) ||
+      (/^(!|-not)$/.test(word) && words[index + 1] === "("),
   );
   return ({ text }) => hasOtherWays || matchers.length === 0 || matchers.some((matches) => matches(basename(text)));
 }

@@ -15,7 +15,11 @@ export function gitBanOf(call: Call, verb: string, args: Arg[]): Ban | undefined
     "-e -s --exclude --source --sort --format --message" + (verb === "stash" ? " -m" : ""),
   );
   const rule = GIT_BANS.get(verb);
-  if (rule && !uses(options, rule.unless)) {
+  const unless = rule?.unless ?? "";
+  // Only the very first word is a verb: `git stash -- list` stashes a file of that name.
+  const isVerb = /^\w/.test(args[0]?.text ?? "") && unless.split(" ").includes(args[0]!.text);
+  const onlyLooks = isVerb || (options.has(unless) && !options.has("--no-dry-run"));
+  if (rule && !onlyLooks) {
     const isWhole = rule.verbs === undefined && rule.options === undefined;
     if (isWhole || uses(options, rule.verbs) || options.has(rule.options ?? "")) return rule.ban;
   }

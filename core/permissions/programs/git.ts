@@ -1,6 +1,8 @@
 import { singleQuoted } from "../../protocol/index.ts";
 import { listingDoubts, readingDoubts, realRoot } from "../places.ts";
 import {
+  GIT_LAUNCHERS,
+  GIT_PATCH_OPTIONS,
   GIT_READS,
   GIT_TEXT_OPTIONS,
   GIT_VALUED,
@@ -10,8 +12,8 @@ import {
 } from "../rules/git.ts";
 import { type Arg, type Call, literal, type Outcome, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions, textsOf } from "../shell/options.ts";
-import { checkPaths } from "../shell/paths.ts";
-import { ask, deny, findDenials, once, requireKnown } from "../shell/verdicts.ts";
+import { checkPaths, secretsUnder } from "../shell/paths.ts";
+import { ask, askAboutLaunch, deny, findDenials, once, requireKnown } from "../shell/verdicts.ts";
 import { enter } from "./builtins.ts";
 import { gitBanOf, uses } from "./git-bans.ts";
 import { childWorld } from "./shells.ts";
@@ -23,7 +25,7 @@ export function runGit(outer: Call): Partial<Outcome> | void {
   const unusual =
     globals.given.find(({ name }) => !HARMLESS_GIT_OPTIONS.split(" ").includes(name))?.name ??
     settings.find(({ text, known }) => !known || !HARMLESS_GIT_SETTING.test(text))?.text.split("=", 1)[0];
-  if (unusual) ask(call, `${unusual} changes what git does`);
+  if (unusual) askAboutLaunch(call, `${unusual} changes what git does`);
   for (const { text } of settings) checkSetting(call, text.slice(text.indexOf("=") + 1));
 
   const [verb, ...args] = globals.operands;
@@ -37,11 +39,10 @@ export function runGit(outer: Call): Partial<Outcome> | void {
   if (read && onlyReads(read, options)) return { output: runRead(call, verb.text, read, options) };
   const alias = read ? undefined : aliasOf(call, verb.text, textsOf(settings));
   if (alias !== undefined) findAliased(call, verb, alias, args);
-  ask(
-    call,
-    `git ${verb.source ?? verb.text} is not read-only`,
-    verb === call.args[0] && verb.text === "add" ? 1 : undefined,
-  );
+  const reason = `git ${verb.source ?? verb.text} is not read-only`;
+  const launches = GIT_LAUNCHERS.test(verb.text) && (verb.text !== "grep" || options.has("-O --open-files-in-pager"));
+  if (launches || !verb.known) askAboutLaunch(call, reason);
+  else ask(call, reason, verb === call.args[0] && verb.text === "add" ? 1 : undefined);
 }
 
 function onlyReads(read: GitRead, options: Options): boolean {
@@ -56,12 +57,14 @@ function onlyReads(read: GitRead, options: Options): boolean {
 function runRead(call: Call, verb: string, read: GitRead, options: Options): Stream {
   requireKnown(call);
   const operands = options.operands.slice(verb === "grep" && !options.has("-e") ? 1 : 0);
+  const traced = options.valuesOf("-L").map((range) => ({ ...range, text: /:([^:]+)$/.exec(range.text)?.[1] ?? "." }));
+  const compared = options.has("--no-index") ? operands.flatMap((folder) => secretsUnder(folder, call)) : [];
   // `HEAD:.env` names a file too.
-  const paths = [...operands, ...options.valuesOf("--contents")].map((arg) => ({
+  const paths = [...operands, ...options.valuesOf("--contents"), ...traced, ...compared].map((arg) => ({
     ...arg,
     text: arg.text.replace(/^[^:]{2,}:|^:/, ""),
   }));
-  const hidesContent = read.namesOnly || (verb === "log" && !options.has("-p -u -L --patch"));
+  const hidesContent = read.namesOnly || (verb === "log" && !options.has(GIT_PATCH_OPTIONS));
   if (verb !== "config") checkPaths(call, paths, hidesContent ? listingDoubts : readingDoubts);
   else if (
     options.given.some(({ name }) => /^(-l|--list|--get-regexp)$/.test(name)) ||

@@ -5,6 +5,7 @@ import { type Arg, type Call, likelyText, literal } from "../shell/model.ts";
 import { readOptions } from "../shell/options.ts";
 import { checkPossiblePaths, contentOf } from "../shell/paths.ts";
 import { ask, askAboutLine, deny, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { packagesFor, runPackageScript } from "./package-scripts.ts";
 import { streamOf } from "./shells.ts";
 
 const INLINE = "-c -e -E -p --eval --print";
@@ -20,10 +21,13 @@ export function runInterpreter(call: Call): boolean {
     return runInterpreter({ ...call, program: "python", args: args.slice(1) });
   if (!INTERPRETERS.has(program)) return false;
 
-  const moduleAt =
-    program === "python" ? args.findIndex(({ text }) => !/^(-[uBbIOqsE3]+|-W.+|--branch|--source=.*)$/.test(text)) : -1;
-  if (args[moduleAt]?.text === "-m" || args[moduleAt]?.text === "manage.py") {
-    runModule(call, args.slice(moduleAt + (args[moduleAt]?.text === "-m" ? 1 : 0)));
+  const module = program === "python" ? moduleIn(args) : undefined;
+  if (module) {
+    runModule(call, module);
+    return true;
+  }
+  if (program === "node" && args[0]?.text === "--run") {
+    runPackageScript(call, args.slice(1), packagesFor(call));
     return true;
   }
   if (isNodeCheck(call)) {
@@ -46,9 +50,27 @@ export function runInterpreter(call: Call): boolean {
   return true;
 }
 
+/** The module that python is to run, with its arguments. */
+function moduleIn(args: Arg[]): Arg[] | undefined {
+  const isSetting = ({ text }: Arg, index: number): boolean =>
+    /^(-[uBbIOqsE3]+|-[WX].*|-3\.\d+|--branch|--source=.*)$/.test(text) || /^-[WX]$/.test(args[index - 1]?.text ?? "");
+  const [first, ...rest] = args.slice(
+    Math.max(
+      0,
+      args.findIndex((arg, index) => !isSetting(arg, index)),
+    ),
+  );
+  if (!first) return undefined;
+  if (/^(manage|setup)\.py$/.test(first.text)) return [first, ...rest];
+  const text = /^-[uBbIOqsE]*m(.*)/.exec(first.text)?.[1];
+  if (text === undefined) return undefined;
+  return text === "" ? rest : [{ ...first, text }, ...rest];
+}
+
 function runModule(call: Call, words: Arg[]): void {
   const { world, input, shell } = call;
   const name = words[0]?.text ?? "";
+  requireKnown(call, call.args.slice(0, call.args.length - words.length));
   if (TOOLS.has(name)) return void shell.command(words, world, input);
   findDenials(shell, () => shell.command(words, world, input));
   checkPossiblePaths(call);

@@ -4,6 +4,7 @@ import { expandGlob } from "../shell/globs.ts";
 import { type Call, likelyText, literal } from "../shell/model.ts";
 import { readOptions, textsOf } from "../shell/options.ts";
 import { contentOf } from "../shell/paths.ts";
+import { inheritedValue } from "../shell/variables.ts";
 import { findDenials, once } from "../shell/verdicts.ts";
 import { asMakefile, Makefile, type Rule } from "./makefile.ts";
 import { childWorld } from "./shells.ts";
@@ -26,7 +27,7 @@ export function runMake(call: Call): void {
 
 function checkGoals(outer: Call): void {
   const { program, world, shell } = outer;
-  const { disk, env, root } = shell.policy;
+  const { disk, root } = shell.policy;
   const isJust = program === "just";
   const { operands, has, valuesOf } = readOptions(outer.args, `${FILE} ${FOLDER} -I -o -W`);
   if (has(isJust ? "-l -s --list --show --summary --dump --help --version" : "-h -v --help --version")) return;
@@ -41,7 +42,7 @@ function checkGoals(outer: Call): void {
   const makefile = new Makefile({
     shell,
     fixed: new Map([["MAKE", has(DRY_RUN) ? "make -n" : "make"], ["CURDIR", cwd], ...settings]),
-    inherited: (name) => world.variables.get(name)?.text ?? (Object.hasOwn(env, name) ? env[name] : "") ?? "",
+    inherited: (name) => world.variables.get(name)?.text ?? inheritedValue(name, shell),
     open: (pattern) => (expandGlob(pattern, cwd, disk) ?? []).flatMap(textOf),
   });
   const named = textsOf(valuesOf(FILE)).flatMap(textOf);

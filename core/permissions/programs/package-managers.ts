@@ -1,11 +1,11 @@
 import { TOOLS } from "../rules/toolchains.ts";
 import { type Arg, type Call, type Handler, literal } from "../shell/model.ts";
 import { type Options, readOptions, table, textsOf } from "../shell/options.ts";
-import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { ask, askAboutLaunch, findDenials, requireKnown } from "../shell/verdicts.ts";
 import { beginsWith } from "./bans.ts";
 import { enter } from "./builtins.ts";
 import { runInterpreter } from "./interpreters.ts";
-import { packagesFor, runPackageScript } from "./package-scripts.ts";
+import { findWorkspaceScripts, packagesFor, runPackageScript, runScriptsLike } from "./package-scripts.ts";
 import { childWorld, runText, streamOf } from "./shells.ts";
 import { runTool } from "./toolchains.ts";
 
@@ -14,6 +14,9 @@ const SELECTOR = "-F --filter --workspace";
 const VALUED = `${FOLDER} ${SELECTOR} -p --package --call --loglevel --reporter --script-shell --registry`;
 const PLAIN = `${FOLDER} ${SELECTOR} -w -r -s -q -y --recursive --workspaces --workspace-root --silent --quiet --yes --no --no-install --if-present --parallel --stream --loglevel --reporter --bun --offline`;
 const STEERING = "--script-shell --node-options --userconfig --globalconfig";
+/** Those of pnpm and yarn that are neither allowed nor denied. */
+const OWN_COMMAND =
+  /^(audit|cache|config|create|deploy|doctor|help|info|init|licenses|npm|outdated|pack|patch|rebuild|set|store|version|view)$/;
 
 /** The names under which npx knows a program by another. */
 const PACKAGE_PROGRAMS = table({
@@ -29,8 +32,10 @@ const PACKAGE_PROGRAMS = table({
 export const PACKAGE_MANAGERS = table<Handler>({
   "npm pnpm yarn bun": runManager,
   "npx pnpx bunx": (call) => runBinary(call, call.args),
-  "run-s run-p npm-run-all": (call) => {
-    for (const script of readOptions(call.args).operands) runPackageScript(call, [script], packagesFor(call));
+  "run-s run-p npm-run-all": runScriptsLike,
+  "turbo nx lerna": (call) => {
+    findWorkspaceScripts(call);
+    runTool(call);
   },
 });
 
@@ -41,14 +46,14 @@ function runManager(outer: Call): void {
   // npm takes its own options anywhere; the others hand what follows the script's name to the script.
   const afterVerb = readOptions(leading.operands.slice(1), valued, { inOrder: program !== "npm" });
   const [verb, ...rest] = leading.operands;
-  const isRun = /^(run|run-script|rum|urn)$/.test(verb?.text ?? "");
+  const isRun = beginsWith([verb?.text ?? ""], "run~-script|rum|urn");
   const own = isRun || program === "npm" ? [leading, afterVerb] : [leading];
   const valuesOf = (names: string): Arg[] => own.flatMap((options) => options.valuesOf(names));
 
   const [folder] = valuesOf(FOLDER);
   const call = folder ? { ...outer, world: enter(outer, folder) } : outer;
   checkOptions(call, leading);
-  if (own.some(({ has }) => has(STEERING))) ask(call, "an option changes what the script runs");
+  if (own.some(({ has }) => has(STEERING))) askAboutLaunch(call, "an option changes what the script runs");
   const selectors = textsOf(valuesOf(`${SELECTOR} -w`));
   const isWide =
     selectors.length > 0 ||
@@ -57,10 +62,10 @@ function runManager(outer: Call): void {
   const packages = packagesFor(call, isWide ? selectors : undefined);
 
   if (!verb) return runTool(call);
-  if (!verb.known) requireKnown(call, [{ ...verb, tame: false }]);
+  if (!verb.known) askAboutLaunch(call, `the value of ${verb.source} is not known before the command runs`);
   if (program === "yarn" && /^workspaces?$/.test(verb.text) && !/^(list|info)$/.test(rest[0]?.text ?? ""))
     return runInWorkspaces(call, verb, rest);
-  if (/^(exec|x|dlx)$/.test(verb.text)) {
+  if (/^(exec?|x|dlx)$/.test(verb.text)) {
     if (verb.text === "dlx") ask(call, "it downloads a package and runs it");
     return runBinary(call, rest);
   }
@@ -78,7 +83,9 @@ function runManager(outer: Call): void {
   if (program === "npm" || name.text === "test" || packages.some(({ scripts }) => scripts.has(name.text)))
     return runPackageScript(call, words, packages);
   // With no such script, these managers run the installed program of that name.
-  if (TOOLS.has(name.text) || name.text === "tsx") return void call.shell.command(words, call.world, call.input);
+  if (program !== "bun" ? !OWN_COMMAND.test(name.text) : TOOLS.has(name.text) || name.text === "tsx") {
+    return void call.shell.command(words, call.world, call.input);
+  }
   findDenials(call.shell, () => call.shell.command(words, call.world, call.input));
   if (!runInterpreter(call)) runTool(call);
 }
@@ -109,7 +116,7 @@ function runBinary(call: Call, args: Arg[]): void {
   const lines =
     options.has("-c --shell-mode") && call.program === "pnpm" ? options.operands : options.valuesOf("-c --call");
   if (lines.length > 0) runText(call, streamOf(lines), childWorld(world), input);
-  if (!name) return options.has("-v --version") ? undefined : ask(call, "it opens a shell");
+  if (!name) return options.has("-v --version") ? undefined : askAboutLaunch(call, "it opens a shell");
   if (call.program === "yarn" && name.text.includes(" "))
     runText(call, streamOf(options.operands), childWorld(world), input);
   const program = PACKAGE_PROGRAMS.get(name.text.replace(/(?<=.)@.*/, "")) ?? name.text;
@@ -119,11 +126,8 @@ function runBinary(call: Call, args: Arg[]): void {
     !TOOLS.has(program) &&
     program !== "tsx" &&
     program !== "cross-env";
-  if (isFetched || /.@/.test(name.text))
-    ask(
-      call,
-      `${call.program} may download ${name.text} and run it`,
-      call.args.indexOf(name) + Math.min(2, 1 + rest.length),
-    );
+  const reason = `${call.program} may download ${name.text} and run it`;
+  if (options.has("-p --package")) askAboutLaunch(call, reason);
+  else if (isFetched || /.@/.test(name.text)) ask(call, reason, call.args.indexOf(name) + Math.min(2, 1 + rest.length));
   shell.command([{ ...name, text: program }, ...rest], world, input);
 }

@@ -1,9 +1,11 @@
 import { dirname, join } from "node:path";
 import type { Disk } from "../disk.ts";
+import { matchesPattern } from "../patterns.ts";
 import { realRoot } from "../places.ts";
 import { ROUTINE_SCRIPT, SIDE_EFFECT } from "../rules/toolchains.ts";
 import { expandGlob } from "../shell/globs.ts";
 import { type Arg, type Call, literal } from "../shell/model.ts";
+import { readOptions, textsOf } from "../shell/options.ts";
 import { checkPossiblePaths } from "../shell/paths.ts";
 import { ask, findDenials, once, requireKnown } from "../shell/verdicts.ts";
 import { childWorld } from "./shells.ts";
@@ -70,6 +72,25 @@ export function runPackageScript(call: Call, [script, ...args]: Arg[], packages:
     for (const prefix of ["pre", "", "post"]) {
       checkBody(call, owner, prefix + script.text, prefix ? [] : args.filter(({ text }) => text !== "--"), isRoutine);
     }
+  }
+}
+
+/** `run-s "lint:*"` runs each script that the pattern matches. */
+export function runScriptsLike(call: Call): void {
+  const packages = packagesFor(call);
+  const names = packages.flatMap(({ scripts }) => [...scripts.keys()]);
+  for (const script of readOptions(call.args).operands) {
+    const matches = script.known ? names.filter((name) => matchesPattern(script.text, name)).map(literal) : [];
+    for (const match of matches.length > 0 ? matches : [script]) runPackageScript(call, [match], packages);
+  }
+}
+
+/** For `turbo run build` or `nx run api:build`: any word may be a script, of any package of the workspace. */
+export function findWorkspaceScripts(call: Call): void {
+  const { operands, valuesOf } = readOptions(call.args, "-F --filter --scope");
+  const packages = packagesFor(call, textsOf(valuesOf("-F --filter --scope")));
+  for (const name of new Set(textsOf(operands).flatMap((word) => [word, word.replace(/^[^:#]*[:#]/, "")]))) {
+    findDenials(call.shell, () => runPackageScript(call, [literal(name)], packages));
   }
 }
 

@@ -31,7 +31,7 @@ export const PRINTERS = table<Handler>({
     requireKnown(call);
   },
   "ps pgrep lsof": (call) => {
-    if (call.program === "ps" && call.args.some(({ text }) => /^[a-z]*e[a-z]*$|^-\w*E/.test(text))) {
+    if (call.program === "ps" && call.args.some(({ text }) => /^[a-z]*e[a-z]*$|^-\w*E|environ/.test(text))) {
       ask(call, "it prints the environment, which may hold secrets");
     }
   },

@@ -3,7 +3,7 @@ import { ONLY_PRINTS, type Reader, READERS } from "../rules/readers.ts";
 import { type Arg, type Call, type Handler, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions } from "../shell/options.ts";
 import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
-import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { ask, askAboutLaunch, findDenials, requireKnown } from "../shell/verdicts.ts";
 import { concatenated } from "../shell/worlds.ts";
 import { checkInlineCode } from "./interpreters.ts";
 import { checkSearch, searchedSecrets } from "./searches.ts";
@@ -25,7 +25,9 @@ function runReader(call: Call, reader: Reader): Stream {
   const risky = options.find(reader.risky ?? "");
   if (risky) ask(call, `${call.program} ${risky} does more than read`);
   if (files.length > (reader.operands ?? Infinity)) ask(call, `${call.program} writes to its last argument`);
-  checkProgram(call, patterns);
+  const launching = options.find(reader.runs ?? "");
+  if (launching) askAboutLaunch(call, `${call.program} ${launching} may run any command`);
+  checkProgram(call, call.program === "yq" ? call.args : patterns);
   const start = call.args.findIndex(({ text }) => reader.runs?.split(" ").includes(text)) + 1;
   if (start > 0) findDenials(call.shell, () => call.shell.command(call.args.slice(start), call.world, {}));
 
@@ -41,7 +43,7 @@ function runReader(call: Call, reader: Reader): Stream {
 function checkProgram(call: Call, programs: Arg[]): void {
   const onlyPrints = ONLY_PRINTS.get(call.program);
   if (!onlyPrints || programs.every(({ text, known }) => known && text.length < 5000 && onlyPrints(text))) return;
-  ask(call, `the ${call.program} program may do more than print`);
+  askAboutLaunch(call, `the ${call.program} program may do more than print`);
   for (const { text } of programs) checkInlineCode(call, text);
 }
 

@@ -28,7 +28,7 @@ export function searchedSecrets(call: Call, options: Options, folders: Arg[]): A
   const goesDeep =
     call.program === "rg"
       ? wanted.length > 0 || (options.has("-u -. --hidden --unrestricted --no-ignore-vcs") && !options.has("-t --type"))
-      : options.has("-r -R -d --recursive --dereference-recursive --directories");
+      : call.program === "diff" || options.has("-r -R -d --recursive --dereference-recursive --directories");
   if (!goesDeep) return [];
   const isWanted = anyOf(wanted.map((glob) => basename(glob)));
   const isUnwanted = anyOf(unwanted.filter((glob) => glob.split(/\*+/).length < 5));

@@ -2,7 +2,7 @@ import { RUNTIMES, SELF_DESCRIPTION, type Tool, TOOLS } from "../rules/toolchain
 import type { Call } from "../shell/model.ts";
 import { readOptions, textsOf } from "../shell/options.ts";
 import { checkPossiblePaths } from "../shell/paths.ts";
-import { ask, askUnfamiliar, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { ask, askAboutLaunch, askUnfamiliar, findDenials, requireKnown } from "../shell/verdicts.ts";
 import { beginsWith } from "./bans.ts";
 
 /** The last stop of a command: it is a routine use of a known tool, or it is asked. */
@@ -12,9 +12,11 @@ export function runTool(call: Call): void {
   checkPossiblePaths(call);
   const describesItself = args.length === 1 && SELF_DESCRIPTION.test(args[0]?.text ?? "");
   if (describesItself && (tool || RUNTIMES.split(" ").includes(program))) return void requireKnown(call);
+  const launching = args.find(({ text }) => tool?.launches?.test(text));
+  if (launching) askAboutLaunch(call, `${program} ${launching.text} may run any command`);
   if (!tool || !isRoutine(call, tool)) {
     findWrappedGit(call);
-    return askUnfamiliar(call);
+    return launching ? undefined : askUnfamiliar(call);
   }
   const risky = args.find(({ text }) => tool.risky?.test(text));
   if (risky) ask(call, `${program} ${risky.text} does more than check or build`);

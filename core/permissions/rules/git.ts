@@ -1,13 +1,13 @@
 import { table } from "../shell/options.ts";
-import type { Ban } from "./bans.ts";
+import { type Ban, COMMITTING } from "./bans.ts";
 
 const REMOTE: Ban = { why: "git may not reach or change a remote" };
-const COMMITTING: Ban = { why: "Archer makes the commits; leave the changes in the working tree" };
 export const HISTORY: Ban = { why: "git may not rewrite or delete history" };
 export const SWITCHING: Ban = { why: "the run must stay on its branch and commit" };
 export const DISCARDING: Ban = { why: "it would discard uncommitted work, the user's too" };
 
-export const GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";
+export const GIT_VALUED =
+  "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source --shallow-file";
 export const HARMLESS_GIT_OPTIONS =
   "-C -c -P -v --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --version";
 export const HARMLESS_GIT_SETTING =
@@ -23,12 +23,13 @@ export interface GitBan {
 }
 
 export const GIT_BANS = table<GitBan>({
-  "push pull fetch clone ls-remote send-pack fetch-pack http-push send-email imap-send svn p4": { ban: REMOTE },
+  "push pull fetch clone ls-remote send-pack fetch-pack http-push send-email imap-send request-pull svn p4 flow town review":
+    { ban: REMOTE },
   remote: { ban: REMOTE, verbs: "add remove rm rename set-url set-head set-branches update prune" },
   "lfs subtree": { ban: REMOTE, verbs: "push pull fetch add merge migrate" },
   submodule: { ban: REMOTE, verbs: "add update deinit" },
   archive: { ban: REMOTE, options: "--remote" },
-  "commit commit-tree merge cherry-pick revert am fast-import": { ban: COMMITTING },
+  "commit commit-tree merge cherry-pick revert am fast-import absorb": { ban: COMMITTING },
   stash: { ban: COMMITTING, unless: "list show" },
   "rebase filter-branch filter-repo update-ref replace prune replay": { ban: HISTORY },
   reflog: { ban: HISTORY, verbs: "expire delete drop" },
@@ -83,5 +84,12 @@ export const GIT_READS = table<GitRead>({
   clean: { with: "-n --dry-run", namesOnly: true },
 });
 
+/** They run, or store for later, a command that their arguments name. */
+export const GIT_LAUNCHERS = /^(config|grep|difftool|mergetool|submodule|hook|for-each-repo|instaweb|web--browse)$/;
+
+/** With these, `git log` shows what the files held. */
+export const GIT_PATCH_OPTIONS =
+  "-p -u -U -c -L -W --patch --patch-with-stat --patch-with-raw --unified --cc --dd --word-diff --color-words --binary --diff-merges --remerge-diff";
+
 /** Their values are text to look for or to print, not paths. */
-export const GIT_TEXT_OPTIONS = "-S -G -e --grep --author --format --since --until --sort --exclude";
+export const GIT_TEXT_OPTIONS = "-S -G -L -e --grep --author --format --since --until --sort --exclude";

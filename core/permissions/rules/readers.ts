@@ -8,9 +8,9 @@ export interface Reader {
   pairs?: string;
   /** Its options whose value is a file that it reads. */
   files?: string;
-  /** Its options that write, run something or read further files. */
+  /** Its options that write or read further files. */
   risky?: string;
-  /** Its options after which comes a command that it runs. */
+  /** Its options after which comes a command that it runs, or a file of code. */
   runs?: string;
   /** The first operand is a pattern or a program, unless one of these options gives that. */
   patternUnless?: string;
@@ -27,8 +27,10 @@ const CONTEXT = "-e -m -A -B -C --regexp --max-count --context --after-context -
 export const READERS = table<Reader>({
   "cat tac rev nl od hexdump strings cmp comm expand fold md5 md5sum shasum sha1sum sha256sum sha512sum cksum zcat": {},
   "head tail": { text: "-n -c --lines --bytes", filterUnless: "-c --bytes" },
-  "cut paste join column": { text: "-d -f -c -b -s --delimiter --output-delimiter" },
-  sort: { text: "-k -t -S --key", risky: "-o -T --output --compress-program --files0-from", filterUnless: "" },
+  cut: { text: "-d -f -c -b --delimiter --output-delimiter" },
+  paste: { text: "-d --delimiters" },
+  "join column": { text: "-s -c -o" },
+  sort: { text: "-k -t -S --key", risky: "-o -T --output --files0-from", runs: "--compress-program", filterUnless: "" },
   uniq: { text: "-f -s -w", operands: 1, filterUnless: "-c --count" },
   xxd: { text: "-l -s -c -g", operands: 1 },
   base64: { text: "-w", files: "-i", risky: "-o --output" },
@@ -38,13 +40,12 @@ export const READERS = table<Reader>({
     risky: "--files0-from",
     namesOnly: true,
   },
-  file: { risky: "-C -f --compile", namesOnly: true },
-  tree: { text: "-L -I -P", risky: "-o -R", namesOnly: true },
+  file: { risky: "-C -f -m --compile --files-from --magic-file", namesOnly: true },
+  tree: { text: "-L -I -P", risky: "-o -R --fromfile", namesOnly: true },
   "cloc tokei": { text: "--exclude-dir", risky: "--out --report-file --extract-with", namesOnly: true },
   "fd fdfind": {
     text: "-e -t -d -E --extension --type --max-depth --exclude",
     files: "--search-path --base-directory",
-    risky: "-x -X --exec --exec-batch",
     runs: "-x -X --exec --exec-batch",
     patternUnless: "",
     namesOnly: true,
@@ -58,22 +59,19 @@ export const READERS = table<Reader>({
   rg: {
     text: `${CONTEXT} -g -t -T -r -j -M -d -E --glob --iglob --type --type-not --type-add --replace --max-depth --max-columns --sort --color`,
     files: "-f --file --ignore-file",
-    risky: "--pre --hostname-bin",
+    runs: "--pre --hostname-bin",
     patternUnless: "-e -f --regexp --file --files --type-list",
   },
-  sed: { text: "-e -l --expression", risky: "-i -I -f --in-place --file", patternUnless: "-e --expression" },
+  sed: { text: "-e -l --expression", risky: "-i -I --in-place", runs: "-f --file", patternUnless: "-e --expression" },
   "awk gawk mawk": {
     text: "-F -v",
-    risky:
-      "-f -e -E -i -l -o -p -d -D -W --file --source --exec --include --load --profile --pretty-print --dump-variables",
+    risky: "-o -p -d -D --profile --pretty-print --dump-variables",
+    runs: "-f -e -E -i -l -W --file --source --exec --include --load",
     patternUnless: "",
   },
-  "jq yq": {
-    text: "--indent",
-    pairs: "--arg --argjson",
-    risky: "-i -f -L --inplace --in-place --from-file --split-exp",
-    patternUnless: "",
-  },
+  jq: { text: "--indent", pairs: "--arg --argjson", risky: "-f -L --from-file", patternUnless: "" },
+  // Its expression may be missing, or follow a subcommand.
+  yq: { risky: "-i -s -f --inplace --in-place --from-file --split-exp --split-exp-file" },
 });
 
 const SED_ADDRESS = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/(?:\\.|\[[^\]]*\]|[^\\/[\n])*/I?)`;
@@ -88,6 +86,6 @@ export const ONLY_PRINTS = table<(program: string) => boolean>({
   sed: (program) => /^[\s;]*$/.test(program.replace(SED_COMMAND, "")),
   "awk gawk mawk": (program) =>
     !/system|getline|ENVIRON|ARGV|@/.test(program) &&
-    !/print[^;}]*[>|]/.test(program.replaceAll(/"(?:\\.|[^"\\])*"/g, "")),
+    !/print[^;}]*(\/.*)?[>|]/.test(program.replaceAll(/"(?:\\.|[^"\\])*"/g, "")),
   "jq yq": (program) => !/(?<![.\w"])(env|strenv|load\w*|import|include)\b|\$ENV/.test(program),
 });

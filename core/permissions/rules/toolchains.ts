@@ -12,6 +12,8 @@ export interface Tool {
   valued?: string;
   /** Arguments that make it do something else. */
   risky?: RegExp;
+  /** Arguments that make it run a program or code that they name. */
+  launches?: RegExp;
 }
 
 export const SIDE_EFFECT = /deploy|publish|release|migrat|seed|reset/i;
@@ -30,7 +32,7 @@ export const TOOLS = table<Tool>({
   vitest: { risky: /^(init|--ui|--api)$/ },
   "biome dprint": { does: "check|lint|format|fmt|ci" },
   "vite next nuxt nuxi astro ng nest react-scripts vue-cli-service": { does: "build|lint|test|check|typecheck" },
-  "webpack rollup": { does: "build", bare: true, valued: "-c --config --mode", risky: /^(-p|--plugin)$/ },
+  "webpack rollup": { does: "build", bare: true, valued: "-c --config --mode", launches: /^(-p|--plugin)$/ },
   playwright: { does: "test" },
   cypress: { does: "run", risky: /^--record$/ },
   "turbo nx": {
@@ -38,17 +40,20 @@ export const TOOLS = table<Tool>({
     valued: "-F --filter -p --projects",
     risky: SIDE_EFFECT,
   },
-  deno: { does: "test|lint|fmt|check" },
+  deno: { does: "test|lint|fmt|check", launches: /^(https?|npm|jsr|data):/ },
   bun: { does: "test|build" },
-  "npm pnpm yarn": { does: "ls|list|why|explain|root|prefix|bin, pkg get, workspaces list|info" },
+  "npm pnpm yarn": {
+    does: "ls|list|why|explain|root|prefix|bin, pkg get, workspaces list|info",
+    launches: /^(init|innit|create|explore|edit|set|--editor|--browser|--git)(=|$)/,
+  },
 
   "flutter dart": {
     does: "test|analyze|format|fix|build|compile|gen-l10n|doctor, pub deps, run build_runner build, pub run build_runner build",
   },
 
   "pytest py.test mypy pyright basedpyright flake8 pylint black isort autopep8 yapf bandit pycodestyle pydocstyle unittest py_compile compileall json.tool":
-    { risky: /^--(install-types|pastebin)/ },
-  "tox nox": { risky: /deploy|publish|release|^(exec|e)$/ },
+    { risky: /^--(install-types|pastebin|basetemp)/ },
+  "tox nox": { risky: /deploy|publish|release/, launches: /^((exec|e)$|-x|--override)/ },
   "ruff ty": { does: "check|format|rule" },
   coverage: { does: "report|html|xml|json|combine" },
   pip: { does: "list|show|freeze|check" },
@@ -57,33 +62,41 @@ export const TOOLS = table<Tool>({
   go: {
     does: "test|build|vet|fmt|list|doc|version|env, mod verify|graph|why, tool cover",
     valued: "-C",
-    risky: /^--?(exec|toolexec|vettool|w|u)(=|$)/,
+    risky: /^--?[wu]$/,
+    launches: /^--?(exec|toolexec|vettool)(=|$)|-extld[= ]|\w@(latest|v\d)/,
   },
-  "gofmt gofumpt goimports staticcheck rustfmt ktlint ctest": {},
+  "gofmt gofumpt goimports staticcheck rustfmt ktlint": {},
+  ctest: { risky: /^(-[DMT]|--dashboard|--test-action)/, launches: /^(-S|--script|--build-and-test|--test-command)/ },
   "golangci-lint": { does: "run|fmt" },
 
   cargo: {
     does: "test|t|check|c|build|b|clippy|fmt|doc|bench|tree|metadata, nextest run|list",
-    risky: /^(--config|-Z|--open)/,
+    risky: /^(-Z|--open)/,
+    launches: /^--config/,
   },
 
   "gradle gradlew": {
     tasks: GRADLE_TASK,
     valued: "--tests -x --exclude-task -p --project-dir --console --configuration --warning-mode",
-    risky: /^(-I|--init-script|--scan)/,
+    risky: /^--scan/,
+    launches: /^(-I|--init-script)/,
   },
-  "mvn mvnw": { tasks: MAVEN_GOAL, valued: "-pl -f -P -T -D --projects --file" },
+  "mvn mvnw": { tasks: MAVEN_GOAL, valued: "-pl -f -P -T -D --projects --file", launches: /^exec:|exec\.executable/ },
   sbt: { tasks: /^(\w+\/)?(clean|compile|test|test(Only|Quick)( [\w.* -]+)?|scalafmt\w*)$/ },
   javac: {},
-  cmake: { risky: /^(-E|-P|--install|install)$/ },
+  cmake: { risky: /^(--install|(--target=)?(install|deploy|publish)\S*)$/, launches: /^(-E$|-P)/ },
 
-  dotnet: { does: "build|test|format|clean, list package|reference, sln list" },
+  dotnet: {
+    does: "build|test|format|clean, list package|reference, sln list",
+    risky: /^[-/]+(t|target):.*(publish|push|deploy)/i,
+  },
 
   "make gmake just": {
     tasks: ROUTINE_TARGET,
     bare: true,
     valued: "-C -f --directory --file",
-    risky: /^(-E|--eval|--command|-c$|--shell|-f-|-$|\/dev\/|(SHELL|MAKE\w*|\.\w+|CC|CXX)[:+?]?=)|[$`;&|]|!=/,
+    launches:
+      /^(-\w*E|--ev|--command|-c$|--shell|(-f|--\w+=)?-$|(-f|--\w+=)?\/dev\/|(SHELL|MAKE\w*|\.\w+|CC|CXX)[:+?]?=)|[$`;&|]|!=/,
   },
 });
 

@@ -10,4 +10,5 @@ export const STEERING_VARIABLE =
 export const HARMLESS_SETTING =
   /^(IFS=|\w*PAGER=(cat)?|NODE_OPTIONS=( ?--(max[-_]old[-_]space[-_]size=\d+|experimental-(vm-modules|strip-types)|no-warnings|no-deprecation|enable-source-maps|trace-\w+|openssl-legacy-provider))*|GIT_(OPTIONAL_LOCKS|TERMINAL_PROMPT)=0|GOFLAGS=-(mod|count|tags)=[\w,]+)$/;
 
-export const SECRET_VARIABLE = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|DATABASE_URL|_DSN$/;
+export const SECRET_VARIABLE = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|DATABASE_URL|_(DSN|PAT|AUTH|PASS|PWD)$/i;
+export const URL_WITH_PASSWORD = /:\/\/[^/@\s]*:[^/@\s]+@/;

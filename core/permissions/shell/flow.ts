@@ -4,7 +4,7 @@ import { chosenItems, conditionResult } from "./conditions.ts";
 import { type Outcome, type Scope, type Stream, unknown, type World } from "./model.ts";
 import { redirect } from "./redirections.ts";
 import { runSimpleCommand } from "./simple-command.ts";
-import { assign, checkSubscript } from "./variables.ts";
+import { assign, checkInherited, checkSubscript } from "./variables.ts";
 import { findDenials } from "./verdicts.ts";
 import { expandWhole, expandWord } from "./words.ts";
 import { blur, concatenated, distinct, keyOf, mixed, unsettled } from "./worlds.ts";
@@ -203,5 +203,7 @@ function repeatedly(start: World[], { shell }: Scope, round: (world: World) => O
 /** Arithmetic can assign, so the text that a variable was known to hold may be gone. */
 function checkOperand(name: string, { world, shell }: Scope): void {
   const value = world.variables.get(name);
+  // bash's complaint about a value that is no number shows it.
+  if (!value) checkInherited(name, shell);
   if (value?.known && !/^-?\d*$/.test(value.text)) shell.report(doubt(`${name} is no number`, `((${name}))`));
 }

@@ -1,6 +1,12 @@
 import type { ParameterExpansionPart, SimpleExpansionPart } from "unbash";
 import { doubt } from "../concerns.ts";
-import { COMMAND_VARIABLE, HARMLESS_SETTING, SECRET_VARIABLE, STEERING_VARIABLE } from "../rules/variables.ts";
+import {
+  COMMAND_VARIABLE,
+  HARMLESS_SETTING,
+  SECRET_VARIABLE,
+  STEERING_VARIABLE,
+  URL_WITH_PASSWORD,
+} from "../rules/variables.ts";
 import { type Arg, literal, type Shell, spelled, tame, unknown, withVariable, type World } from "./model.ts";
 import { findDenials } from "./verdicts.ts";
 
@@ -34,7 +40,7 @@ export function valuesOf(
 
 function lookUp(name: string, world: World, shell: Shell): Arg[] {
   const source = `$${name}`;
-  const { home, env } = shell.policy;
+  const { home } = shell.policy;
   if (name === "@" || name === "*") return world.parameters?.slice(1) ?? [unknown(source)];
   if (/^\d+$/.test(name)) return [world.parameters ? (world.parameters[Number(name)] ?? literal("")) : unknown(source)];
   if (/^[?#$!]$/.test(name)) return [tame(source)];
@@ -42,8 +48,22 @@ function lookUp(name: string, world: World, shell: Shell): Arg[] {
   if (value) return [value];
   if (name === "HOME") return [literal(home)];
   if (name === "PWD") return [world.cwd === undefined ? unknown(source) : literal(world.cwd)];
-  if (SECRET_VARIABLE.test(name)) shell.report(doubt(`${source} may hold a secret`, `read: ${source}`));
-  return [unknown(source, Object.hasOwn(env, name) ? (env[name] ?? "") : "")];
+  checkInherited(name, shell);
+  return [unknown(source, inheritedValue(name, shell))];
+}
+
+export function inheritedValue(name: string, { policy: { env } }: Shell): string {
+  return (Object.hasOwn(env, name) ? env[name] : undefined) ?? "";
+}
+
+/** For a variable that the line reads and did not set. */
+export function checkInherited(name: string, shell: Shell): void {
+  const value = inheritedValue(name, shell);
+  // A script's own `$key` is no secret.
+  const mayBeSet = value !== "" || name === name.toUpperCase();
+  if ((mayBeSet && SECRET_VARIABLE.test(name)) || URL_WITH_PASSWORD.test(value)) {
+    shell.report(doubt(`$${name} may hold a secret`, `read: $${name}`));
+  }
 }
 
 export function assign(name: string, value: Arg, world: World, shell: Shell): World {

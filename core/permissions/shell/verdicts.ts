@@ -14,7 +14,8 @@ export function allowances(call: Call): string[] {
   return policy.allow.filter(
     (pattern) =>
       matchesPattern(pattern, commandOf(call)) ||
-      (pattern.split(/[ *]/).includes(call.name.text) &&
+      (call.name.known &&
+        pattern.split(/[ *]+/).includes(call.name.text) &&
         callers.some((words) => matchesPattern(pattern, spelled(words)))),
   );
 }
@@ -32,6 +33,12 @@ export function ask(call: Call, reason: string, stem?: number): void {
   const head = [call.name, ...call.args.slice(0, stem)];
   const isWide = stem !== undefined && !EXACT_ONLY.has(call.program) && head.every((arg) => arg.known && !arg.glob);
   call.shell.report(doubt(reason, commandOf(call), isWide ? `${literalPattern(spelled(head))} *` : undefined));
+}
+
+/** Where an argument makes a program run another. A pattern such as `git *` would otherwise allow every command. */
+export function askAboutLaunch(call: Call, reason: string): void {
+  const isMeant = allowances(call).some((pattern) => pattern === "*" || pattern === literalPattern(commandOf(call)));
+  if (!isMeant) call.shell.report(doubt(reason, commandOf(call)));
 }
 
 /** For a command whose own words do not tell what it does. `always` covers just this line. */
