@@ -1,5 +1,5 @@
 export { dismissFinding } from "./dismiss.ts";
 export { finishRun, latestRunIn } from "./finish.ts";
 export { pruneRuns } from "./prune.ts";
-export { changedFiles, readDiff, readFileAt, revertChange } from "./review.ts";
+export { changedFiles, readDiff, readFileAt, readHunks, revertChange } from "./review.ts";
 export { dropStep, rewindRun } from "./rewrite.ts";

@@ -1,5 +1,14 @@
 import { existsSync } from "node:fs";
-import { fileChanges, Git, positionOn, openCheckout, readBlob, revertInWorkingTree } from "../../git/index.ts";
+import {
+  fileChanges,
+  Git,
+  hunksOf,
+  positionOn,
+  openCheckout,
+  readBlob,
+  revertInWorkingTree,
+  type Hunk,
+} from "../../git/index.ts";
 import { ArcherError, type CommitRange, type FileChange, type RunState } from "../../protocol/index.ts";
 import { RunFiles } from "../../runs/index.ts";
 import type { Env } from "../../system/home.ts";
@@ -24,6 +33,10 @@ export async function readFileAt(
   path: string,
 ): Promise<Uint8Array | undefined> {
   return readBlob(gitOf(env, state), commit, path);
+}
+
+export async function readHunks(env: Env, state: RunState, range: CommitRange, file: FileChange): Promise<Hunk[]> {
+  return hunksOf(gitOf(env, state), range, file);
 }
 
 /** Takes a change to one file out of the working tree, uncommitted. With `line`, only the hunk there. */
