@@ -1,5 +1,6 @@
 import { window } from "vscode";
-import { CHOICES, MODE_LABELS, type Answer, type PermissionMode, type Question } from "../core/protocol/index.ts";
+import { MODE_LABELS, type Answer, type PermissionMode, type Question } from "../core/protocol/index.ts";
+import { notify } from "./failures.ts";
 import type { Subject } from "./host.ts";
 
 const MODE_DETAILS: Record<PermissionMode, string> = {
@@ -8,27 +9,30 @@ const MODE_DETAILS: Record<PermissionMode, string> = {
   smart: "A judge model allows what is harmless, and you get the rest",
 };
 
-/** The question that a subject names, else the run's first of that kind. Undefined once it has been answered. */
+/** The question that a subject names, else the run's first of that kind. Where none is open, it tells the user. */
 export function questionOf<K extends Question["kind"]>(
   { run, question }: Subject,
   kind: K,
 ): Extract<Question, { kind: K }> | undefined {
-  return run.live?.state.questions.find(
+  const found = run.live?.state.questions.find(
     (open): open is Extract<Question, { kind: K }> => open.kind === kind && (question ?? open.id) === open.id,
   );
+  // An extension cannot take a notification back, so its buttons can outlive the question.
+  if (!found) notify("Information", "That question is no longer open, so this did nothing.", {});
+  return found;
 }
 
-export function answer({ run, question }: Subject, reply: Answer): void {
-  const id = question ?? run.state.questions.find(({ kind }) => CHOICES[kind].includes(reply.choice))?.id;
-  // An extension cannot take a notification back, so its buttons can outlive the question.
-  if (!id || !run.state.questions.some((open) => open.id === id))
-    window.setStatusBarMessage("That question is no longer open.", 4000);
-  else run.live?.send({ type: "answer", question: id, answer: reply });
+/** False when the question is no longer open. */
+export function answer(subject: Subject, kind: Question["kind"], reply: Answer): boolean {
+  const question = questionOf(subject, kind);
+  if (question) subject.run.live?.send({ type: "answer", question: question.id, answer: reply });
+  return question !== undefined;
 }
 
 export async function rejectWithNote(subject: Subject): Promise<void> {
-  const note = await window.showInputBox({ title: "Reject", prompt: "Tell the agent why, or what to do instead" });
-  if (note !== undefined) answer(subject, { choice: "reject", note: note.trim() || undefined });
+  const prompt = "Tell the agent why, or what to do instead";
+  const note = await window.showInputBox({ title: "Reject", prompt, ignoreFocusOut: true });
+  if (note !== undefined) answer(subject, "permission", { choice: "reject", note: note.trim() || undefined });
 }
 
 export async function pickMode(current: PermissionMode): Promise<PermissionMode | undefined> {

@@ -7,12 +7,12 @@ import type { Host, Subject } from "./host.ts";
 import { openCheckLog, openFile, openRunFolder, openSession, openWorktree } from "./open.ts";
 import { openChanges, openFileChange } from "./review/diffs.ts";
 import { dismissFinding, fixFinding, requestChanges } from "./review/follow-up.ts";
-import { abort, approve, pickReviewAction, reviewedStep, startApp, takeOver } from "./review/gate.ts";
-import { drop, finish, prune, revertFile, revertHunk, rewind } from "./rewrite.ts";
+import { approve, gateOf, pickReviewAction, startApp, takeOver } from "./review/gate.ts";
+import { drop, finish, prune, revertHunkAtCursor, revertRow, rewind } from "./rewrite.ts";
 import { checkSetup, findOpenCode, getStarted, installOpenCode, logIn, setOpenCodePath } from "./setup.ts";
 import { runDemo } from "./start/demo.ts";
 import { mend, resume, resumeWith } from "./start/resume.ts";
-import { runPrd } from "./start/run-prd.ts";
+import { dryRun, runPrd } from "./start/run-prd.ts";
 import { subjectOf } from "./subject.ts";
 
 type RunCommand = (subject: Subject, host: Host) => unknown;
@@ -21,7 +21,7 @@ type RunCommand = (subject: Subject, host: Host) => unknown;
 const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
   showDashboard: ({ run }, { panels }) => panels.show("dashboard", run),
   openSummary: ({ run }, { panels }) => panels.show("report", run),
-  openReport: (subject, { panels }) => panels.show("report", subject.run, subject.step ?? reviewedStep(subject)),
+  openReport: ({ run, step }, { panels }) => panels.show("report", run, step ?? gateOf(run.state)?.reviewedStep),
   openChanges,
   openFileChange,
   openFile,
@@ -29,20 +29,23 @@ const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
   openSession,
   openWorktree,
   openRunFolder,
-  stop: ({ run }) => run.live?.send({ type: "stop" }),
+  stop: async ({ run }) =>
+    run.live
+      ? run.live.send({ type: "stop" })
+      : (await import("../core/history.ts")).requestStop(run.engine.env, run.id),
   setMode,
   resume,
   resumeWith,
   mend,
-  allowOnce: (subject) => answer(subject, { choice: "once" }),
-  allowAlways: (subject) => answer(subject, { choice: "always" }),
-  reject: (subject) => answer(subject, { choice: "reject" }),
+  allowOnce: (subject) => answer(subject, "permission", { choice: "once" }),
+  allowAlways: (subject) => answer(subject, "permission", { choice: "always" }),
+  reject: (subject) => answer(subject, "permission", { choice: "reject" }),
   rejectWithNote,
-  continueStep: (subject) => answer(subject, { choice: "continue" }),
-  commitStep: (subject) => answer(subject, { choice: "commit" }),
+  continueStep: (subject) => answer(subject, "recovery", { choice: "continue" }),
+  commitStep: (subject) => answer(subject, "recovery", { choice: "commit" }),
   review: pickReviewAction,
   approve,
-  abort,
+  abort: (subject) => answer(subject, "gate", { choice: "abort" }),
   takeOver,
   startApp,
   restartApp: startApp,
@@ -55,13 +58,15 @@ const RUN_COMMANDS: Record<Action, RunCommand> & Record<string, RunCommand> = {
   finish,
   rewind,
   drop,
-  revertFile,
+  revertFile: revertRow,
+  revertHunk: revertRow,
 };
 
 const OTHER_COMMANDS: Record<string, (host: Host, argument: never) => unknown> = {
   runPrd,
+  dryRun,
   runDemo,
-  revertHunk,
+  revertHunkAtCursor,
   prune,
   checkSetup,
   findOpenCode,

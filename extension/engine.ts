@@ -51,10 +51,7 @@ export class Engine {
   }
 
   openTerminal(launch: Launch, { preserveFocus = false } = {}): Launched {
-    // The demo has a home and a PATH of its own. The rest is the terminal's to set.
-    const own = Object.entries(this.env).filter(([name, value]) => value !== process.env[name]);
-    const env = { ...(Object.fromEntries(own) as Launch["env"]), ...launch.env };
-    return launchInTerminal({ ...launch, env }, preserveFocus);
+    return launchInTerminal(launch, this.env, preserveFocus);
   }
 
   /** The next use gets a fresh server, which sees new logins and settings. */

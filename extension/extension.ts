@@ -23,7 +23,7 @@ export function activate(context: ExtensionContext): void {
   const log = new Log();
   const runs = new Runs(engine, log);
   const comments = new ReviewComments(runs, context.workspaceState);
-  const panels = new Panels(context.extensionUri, runs, comments);
+  const panels = new Panels(context, runs, comments);
   const host: Host = { context, engine, log, runs, comments, panels };
   context.subscriptions.push(
     log,

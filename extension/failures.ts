@@ -1,5 +1,7 @@
-import { commands, Range, Uri, window, workspace } from "vscode";
+import { commands, Range, window, workspace } from "vscode";
 import { problemOf, type Problem } from "../core/protocol/index.ts";
+import { cureOf } from "../webview/cures.ts";
+import { editorUri } from "./paths.ts";
 import { forNotification } from "./text.ts";
 
 /** Buttons by their labels. */
@@ -27,7 +29,8 @@ export function showFailure(error: unknown): void {
   notify("Error", problemText(problem), mendsFor(problem));
 }
 
-export function problemText({ message, cure }: Problem): string {
+export function problemText(problem: Problem): string {
+  const [message, cure] = [problem.message, cureOf(problem)];
   return cure ? `${message.replace(/[^.!?]$/u, "$&.")} ${cure}` : message;
 }
 
@@ -38,11 +41,10 @@ export function command(id: string, ...args: unknown[]): () => PromiseLike<undef
 /** The buttons that take the user to where a problem is mended. */
 export function mendsFor({ code, position }: Problem): Offers<undefined> {
   if (!workspace.isTrusted) return { "Manage Trust": command("workbench.trust.manage") };
-  if (!workspace.workspaceFolders) return { "Open Folder": command("vscode.openFolder") };
   if (position) {
     const [line, column] = [position.line - 1, position.column - 1];
     const selection = new Range(line, column, line, column);
-    return { "Open Config": command("vscode.open", Uri.file(position.path), { selection }) };
+    return { "Open Config": command("vscode.open", editorUri(position.path), { selection }) };
   }
   switch (code) {
     case "no-opencode":
@@ -60,6 +62,6 @@ export function mendsFor({ code, position }: Problem): Offers<undefined> {
     case "git":
       return { "Source Control": command("workbench.view.scm") };
     default:
-      return {};
+      return workspace.workspaceFolders ? {} : { "Open Folder": command("vscode.openFolder") };
   }
 }

@@ -7,9 +7,12 @@ const FLUSH_MS = 200;
 export class Log {
   private channel?: OutputChannel;
   private pending: string[] = [];
+  private isClosed = false;
   private timer?: NodeJS.Timeout;
 
   write(text: string, at = Date.now()): void {
+    // A run that is stopped with the window still reports its end.
+    if (this.isClosed) return;
     this.pending.push(`${formatTime(at)} ${printable(text)}\n`);
     this.timer ??= setTimeout(() => this.flush(), FLUSH_MS);
   }
@@ -23,6 +26,7 @@ export class Log {
   }
 
   dispose(): void {
+    this.isClosed = true;
     clearTimeout(this.timer);
     this.channel?.dispose();
   }

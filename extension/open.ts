@@ -7,7 +7,7 @@ import { showFailure } from "./failures.ts";
 import type { Subject } from "./host.ts";
 import { revisionUri } from "./review/revisions.ts";
 import type { TrackedRun } from "./runs/runs.ts";
-import { editorUri } from "./runs/workspace.ts";
+import { editorUri } from "./paths.ts";
 
 /** Counted from 1, as in reports. */
 export function lineRange(line = 1): Range {

@@ -1,11 +1,24 @@
 import { randomUUID } from "node:crypto";
-import { commands, Disposable, Uri, ViewColumn, window, type Webview, type WebviewPanel } from "vscode";
+import {
+  commands,
+  Disposable,
+  TabInputWebview,
+  Uri,
+  ViewColumn,
+  window,
+  type ExtensionContext,
+  type Webview,
+  type WebviewPanel,
+} from "vscode";
 import { oneLine } from "../core/protocol/index.ts";
 import { ACTIONS } from "../webview/actions.ts";
 import { withFewFiles, type Page, type Target, type WebviewMessage } from "../webview/messages.ts";
 import { showFailure } from "./failures.ts";
 import type { ReviewComments } from "./review/comments.ts";
 import type { LoadedRun, Runs } from "./runs/runs.ts";
+import { joined } from "./text.ts";
+
+const STORAGE_KEY = "panels";
 
 type View = Page["view"];
 
@@ -23,21 +36,14 @@ export class Panels {
   private readonly listeners: Disposable;
 
   constructor(
-    private readonly extensionUri: Uri,
+    private readonly context: ExtensionContext,
     private readonly runs: Runs,
     private readonly comments: ReviewComments,
   ) {
     const restorer = (view: View): Disposable =>
       window.registerWebviewPanelSerializer(`archer.${view}`, {
-        deserializeWebviewPanel: async (panel, target: Target) => {
-          try {
-            await runs.load(target.run);
-            this.adopt({ panel, view, target });
-          } catch {
-            // A demo, or a run that has been pruned since.
-            panel.dispose();
-          }
-        },
+        // It fails for a demo, and for a run that has been pruned since.
+        deserializeWebviewPanel: (panel) => this.restore(panel, view).catch(() => panel.dispose()),
       });
     this.listeners = Disposable.from(
       restorer("dashboard"),
@@ -50,9 +56,20 @@ export class Panels {
   show(view: View, { id, state }: LoadedRun, step?: string): void {
     const open = [...this.shown].find((at) => at.view === view && at.target.run === id && at.target.step === step);
     if (open) return open.panel.reveal();
-    const title = view === "dashboard" ? oneLine(state.title, 40) : step ? `Report: ${step}` : "Summary";
+    const name = view === "dashboard" ? oneLine(state.title, 30) : step ? `Report: ${step}` : "Summary";
+    const [title, target] = [joined(name, id.slice(-4)), { run: id, step }];
+    const tabs = window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => input instanceof TabInputWebview);
+    // A tab from before a reload is handed over only when it is next shown, so this one takes its place.
+    void window.tabGroups.close(
+      tabs.filter(({ label }) => label === title),
+      true,
+    );
+    const kept = Object.entries(this.targets()).filter(([label]) => tabs.some((tab) => tab.label === label));
+    void this.context.workspaceState.update(STORAGE_KEY, { ...Object.fromEntries(kept), [title]: target });
     const panel = window.createWebviewPanel(`archer.${view}`, title, ViewColumn.Active, { enableFindWidget: true });
-    this.adopt({ panel, view, target: { run: id, step } });
+    this.adopt({ panel, view, target });
   }
 
   /** The run of the panel that has the focus. */
@@ -64,10 +81,22 @@ export class Panels {
     this.listeners.dispose();
   }
 
+  /** By the tab's title. A page could keep its own state, but one that a diff covers at once never gets to run. */
+  private targets(): Record<string, Target> {
+    return this.context.workspaceState.get(STORAGE_KEY, {});
+  }
+
+  private async restore(panel: WebviewPanel, view: View): Promise<void> {
+    const target = this.targets()[panel.title];
+    if (!target) return panel.dispose();
+    await this.runs.load(target.run);
+    this.adopt({ panel, view, target });
+  }
+
   private adopt(shown: Shown): void {
     const { panel } = shown;
-    const [dist, media] = [Uri.joinPath(this.extensionUri, "dist"), Uri.joinPath(this.extensionUri, "extension/media")];
-    panel.iconPath = Uri.joinPath(media, "icon.png");
+    const dist = Uri.joinPath(this.context.extensionUri, "dist");
+    panel.iconPath = Uri.joinPath(this.context.extensionUri, "extension/media/icon.png");
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     panel.webview.html = htmlFor(panel.webview, dist);
     panel.webview.onDidReceiveMessage((message: WebviewMessage) => this.receive(shown, message));

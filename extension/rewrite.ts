@@ -6,7 +6,7 @@ import { changesOf } from "./review/diffs.ts";
 import { revisionOf } from "./review/revisions.ts";
 import type { LoadedRun } from "./runs/runs.ts";
 import { askNumber } from "./start/inputs.ts";
-import { askToSave } from "./unsaved.ts";
+import { askToSave, unsavedIn } from "./unsaved.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -22,7 +22,8 @@ async function rewriting<T>(
   title: string,
   work: (history: History) => Promise<T>,
 ): Promise<T | undefined> {
-  if (!(await askToSave(run.state.repository.directory, "Archer is about to change files on disk."))) return undefined;
+  if (!(await askToSave(unsavedIn(run.state.repository.directory), "Archer is about to change files on disk.")))
+    return undefined;
   return window.withProgress({ location: ProgressLocation.Window, title }, async () =>
     work(await import("../core/history.ts")),
   );
@@ -80,13 +81,14 @@ async function revert(run: LoadedRun, range: CommitRange, file: FileChange, line
   });
 }
 
-export async function revertFile(subject: Subject): Promise<void> {
+/** A file's change, or with a line the hunk there. */
+export async function revertRow(subject: Subject): Promise<void> {
   const { range, files } = await changesOf(subject);
   const file = files.find(({ path }) => path === subject.file);
-  if (file) await revert(subject.run, range, file);
+  if (file) await revert(subject.run, range, file, subject.line);
 }
 
-export async function revertHunk({ runs }: Host): Promise<void> {
+export async function revertHunkAtCursor({ runs }: Host): Promise<void> {
   const input = window.tabGroups.activeTabGroup.activeTab?.input;
   const editor = window.activeTextEditor;
   const [before, after] = input instanceof TabInputTextDiff ? [input.original, input.modified].map(revisionOf) : [];

@@ -1,17 +1,13 @@
-import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { commands, ConfigurationTarget, env, ProgressLocation, Uri, window, workspace } from "vscode";
 import { command, notify } from "./failures.ts";
+import { anyFolder } from "./folders.ts";
 import type { Host } from "./host.ts";
 import { setting } from "./settings.ts";
 import { suggestCommand } from "./terminals.ts";
 import { withoutIcons } from "./text.ts";
 
 const WALKTHROUGHS_READ_MS = 400;
-
-function anyFolder(): string {
-  return workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
-}
 
 export async function getStarted({ context }: Host): Promise<void> {
   // The editor reads the extensions' walkthroughs when its Welcome page first opens, too late to show one at once.
@@ -47,8 +43,10 @@ export async function setOpenCodePath(host: Host): Promise<void> {
 }
 
 export async function logIn({ engine }: Host): Promise<void> {
-  const { path } = await engine.use((archer) => archer.installation());
-  const launch = { title: "OpenCode login", file: path, args: ["auth", "login"], cwd: anyFolder(), env: {} };
+  const { path, version } = await engine.use((archer) => archer.installation());
+  // 2.x would start its background service, which stays, and which takes up the unfinished sessions of Archer's runs.
+  const args = ["auth", "login", ...(version.startsWith("2.") ? ["--standalone"] : [])];
+  const launch = { title: "OpenCode login", file: path, args, cwd: anyFolder(), env: {} };
   void engine.openTerminal(launch).exited.then(() => engine.closeIfIdle());
 }
 

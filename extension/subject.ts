@@ -31,7 +31,6 @@ function targetOf(argument: unknown): Target | undefined {
 function suits(command: string, { summary, state, live }: TrackedRun): boolean {
   const isLive = Boolean(live);
   if (command === "showDashboard" || command === "openRunFolder") return true;
-  if (command === "setMode") return isLive;
   const atQuestions = state?.questions.flatMap((question) => questionActions(state, question, isLive)) ?? [];
   const actions: string[] = [...runActions(state ?? summary, isLive), ...atQuestions];
   return actions.includes(command === "review" ? "approve" : command.replace("review.", ""));

@@ -4,17 +4,18 @@ import { findStep, listSome } from "../core/protocol/index.ts";
 import { isInside } from "../core/system/files.ts";
 import { notify } from "./failures.ts";
 import type { Runs } from "./runs/runs.ts";
-import { realPath } from "./runs/workspace.ts";
+import { realPath } from "./paths.ts";
 
-function unsavedIn(directory: string): TextDocument[] {
-  return workspace.textDocuments.filter(
-    ({ isDirty, uri }) => isDirty && uri.scheme === "file" && isInside(realPath(directory), realPath(uri.fsPath)),
-  );
+export function unsavedFiles(): TextDocument[] {
+  return workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
+}
+
+export function unsavedIn(directory: string): TextDocument[] {
+  return unsavedFiles().filter(({ uri }) => isInside(realPath(directory), realPath(uri.fsPath)));
 }
 
 /** False when the user calls it off. */
-export async function askToSave(directory: string, why: string, except?: TextDocument): Promise<boolean> {
-  const documents = unsavedIn(directory).filter((document) => document !== except);
+export async function askToSave(documents: TextDocument[], why: string): Promise<boolean> {
   if (documents.length === 0) return true;
   const names = listSome(documents.map(({ uri }) => workspace.asRelativePath(uri)));
   const options = { modal: true, detail: why };

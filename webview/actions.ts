@@ -11,6 +11,7 @@ import {
 /** What can be done to a run or a part of it. Each is the editor command `archer.<name>`. */
 export const ACTIONS = {
   stop: { label: "Stop", icon: "debug-stop" },
+  setMode: { label: "Change the Permission Mode…", icon: "shield" },
   resume: { label: "Resume", icon: "debug-continue" },
   resumeWith: { label: "Resume With…", icon: "settings-gear" },
   mend: { label: "Resolve…", icon: "tools" },
@@ -55,7 +56,8 @@ export function isInWorktree({ repository }: Run): boolean {
 export function runActions(run: Run, live: boolean): Action[] {
   const isOpenToChange = run.status === "completed" && !run.squashed;
   return offered({
-    stop: live,
+    stop: run.status === "running",
+    setMode: live,
     resume: isResumable(run),
     resumeWith: isResumable(run),
     finish: isOpenToChange,

@@ -1,7 +1,7 @@
 import type { Action } from "./actions.ts";
 import type { Target, WebviewMessage } from "./messages.ts";
 
-declare function acquireVsCodeApi(): { postMessage(message: WebviewMessage): void; setState(target: Target): void };
+declare function acquireVsCodeApi(): { postMessage(message: WebviewMessage): void };
 
 export const host = acquireVsCodeApi();
 

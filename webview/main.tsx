@@ -7,8 +7,6 @@ import type { Page } from "./messages.ts";
 import { Report } from "./report.tsx";
 
 window.addEventListener("message", ({ data: page }: MessageEvent<Page>) => {
-  // The state brings the panel back after a window reload.
-  host.setState(page.view === "report" ? { run: page.run, step: page.step } : { run: page.state.id });
   render(page.view === "report" ? <Report {...page} /> : <Dashboard {...page} />, document.body);
 });
 host.postMessage({ type: "ready" });

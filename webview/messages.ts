@@ -30,7 +30,7 @@ export function withFewFiles(state: RunState): RunState {
 export interface DashboardPage {
   view: "dashboard";
   state: RunState;
-  /** This window drives the run, so it can answer and stop it. */
+  /** This window drives the run, so it can answer its questions. */
   live: boolean;
   unsentComments: number;
 }
@@ -48,4 +48,4 @@ export type Page = DashboardPage | ReportPage;
 export type WebviewMessage =
   | { type: "ready" }
   | { type: "action"; action: Action; target: Target }
-  | Extract<RunCommand, { type: "answer" | "setMode" }>;
+  | Extract<RunCommand, { type: "answer" }>;

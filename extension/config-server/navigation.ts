@@ -7,6 +7,11 @@ import { agentAt } from "./hover.ts";
 import { rangeOf, type OpenConfig } from "./open-config.ts";
 import { spotsOf, type Spot } from "./spot.ts";
 
+const LENSES = [
+  { title: "$(play) Run this pipeline", command: "archer.runPrd" },
+  { title: "Dry run", command: "archer.dryRun" },
+];
+
 /** The prompt of the agent that is named here. */
 export function definitionOf(spot: Spot, { config }: OpenConfig): Location | undefined {
   const agent = fullAgentName(agentAt(spot) ?? "");
@@ -19,12 +24,10 @@ export function definitionOf(spot: Spot, { config }: OpenConfig): Location | und
 export function runLenses(document: TextDocument, { root }: OpenConfig): CodeLens[] {
   return spotsOf(document.getText())
     .filter(({ at, isKey }) => isKey && at.length === 2 && at[0] === "pipelines")
-    .map((spot) => ({
-      range: rangeOf(document, spot),
-      command: {
-        title: "$(play) Run this pipeline",
-        command: "archer.runPrd",
-        arguments: [{ pipeline: spot.text, folder: root }],
-      },
-    }));
+    .flatMap((spot) =>
+      LENSES.map((lens) => ({
+        range: rangeOf(document, spot),
+        command: { ...lens, arguments: [{ pipeline: spot.text, folder: root }] },
+      })),
+    );
 }

@@ -1,4 +1,4 @@
-import { Uri, window, workspace, WorkspaceEdit } from "vscode";
+import { window, workspace, WorkspaceEdit } from "vscode";
 import {
   builtInAgent,
   editText,
@@ -11,6 +11,7 @@ import {
 } from "../../core/config/authoring/index.ts";
 import { ArcherError } from "../../core/protocol/index.ts";
 import type { NewPrompt } from "../config-server/contract.ts";
+import { editorUri } from "../paths.ts";
 import { editDocument, inspect, pickTarget } from "./documents.ts";
 import type { ConfigHost } from "./host.ts";
 
@@ -40,7 +41,7 @@ export async function addAgent(host: ConfigHost): Promise<void> {
 /** A file that is there already is only opened. */
 export async function createPrompt(_: ConfigHost, { path, agent }: NewPrompt): Promise<void> {
   const builtIn = builtInAgent(agent) && (await import("../../core/index.ts")).builtInPrompt(fullAgentName(agent));
-  const uri = Uri.file(path);
+  const uri = editorUri(path);
   const change = new WorkspaceEdit();
   change.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(builtIn ?? starterPrompt(agent)) });
   if (!(await workspace.applyEdit(change))) throw new ArcherError("storage", `${path} could not be created.`);

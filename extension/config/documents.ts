@@ -1,6 +1,5 @@
-import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { commands, Range, Uri, window, workspace, WorkspaceEdit, type TextDocument } from "vscode";
+import { commands, Range, window, workspace, WorkspaceEdit, type TextDocument } from "vscode";
 import {
   configFiles,
   inspectConfig,
@@ -10,7 +9,9 @@ import {
 } from "../../core/config/authoring/index.ts";
 import type { ConfigFile, Inspection, Where } from "../../core/config/authoring/index.ts";
 import { ArcherError, type ModelInfo } from "../../core/protocol/index.ts";
-import { pickFolder } from "../folders.ts";
+import { anyFolder, pickFolder } from "../folders.ts";
+import { editorUri, realPath } from "../paths.ts";
+import { unsavedFiles } from "../unsaved.ts";
 import type { ConfigHost } from "./host.ts";
 
 /** A config file, and the place from which it is the topmost one. */
@@ -70,24 +71,23 @@ export async function editDocument(
   await show(target);
 }
 
-/** The global file belongs to no folder, and any will do to ask OpenCode in. */
 export function modelsFor(host: ConfigHost, directory: string | undefined): Promise<ModelInfo[]> {
-  return host.models(directory ?? workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir());
+  return host.models(directory ?? anyFolder());
 }
 
 function unsavedDocument({ path }: ConfigFile): TextDocument | undefined {
-  return workspace.textDocuments.find(({ uri, isDirty }) => isDirty && uri.toString() === Uri.file(path).toString());
+  return unsavedFiles().find(({ uri }) => realPath(uri.fsPath) === realPath(path));
 }
 
 async function show({ file }: Target): Promise<void> {
   // A file that cannot be read as a config is opened all the same, to be mended.
   const stored = await readStored(file).catch(() => undefined);
   if (stored && stored.text === undefined) await saveStored(stored, starterConfig(file.scope));
-  await commands.executeCommand("vscode.open", Uri.file(file.path), { preview: false });
+  await commands.executeCommand("vscode.open", editorUri(file.path), { preview: false });
 }
 
 async function projectTarget({ env }: ConfigHost): Promise<Target | undefined> {
-  const folder = await pickFolder(window.activeTextEditor?.document.uri);
+  const folder = await pickFolder();
   if (!folder) return undefined;
   const { repositoryRoot } = await import("../../core/index.ts");
   return targetIn({ env, root: (await repositoryRoot(folder, env)) ?? folder });

@@ -1,6 +1,6 @@
 import { window, type QuickPickItem } from "vscode";
 import { builtInAgent, chooseModel, withAgentSetting, withSetting } from "../../core/config/authoring/index.ts";
-import { ArcherError, modelNames } from "../../core/protocol/index.ts";
+import { askModel } from "../start/inputs.ts";
 import { withoutIcons } from "../text.ts";
 import { editDocument, inspect, modelsFor, pickTarget } from "./documents.ts";
 import type { ConfigHost } from "./host.ts";
@@ -22,24 +22,12 @@ export async function pickModel(host: ConfigHost): Promise<void> {
   ];
   const use = await window.showQuickPick(uses, { placeHolder: "Select what the model is for" });
   if (!use) return;
-  const picked = await window.showQuickPick(modelItems(host, target.where.root), {
-    placeHolder: "Select a model",
-    matchOnDescription: true,
-  });
-  if (!picked) return;
-  const [{ agent }, value] = [use, picked.label];
+  const { agent } = use;
+  const value = await askModel(modelsFor(host, target.where.root), "Select a model");
+  if (!value) return;
   await editDocument(target, (text, inspection) =>
     agent
       ? withAgentSetting(text, inspection, target.file, { agent, key: "model", value })
       : withSetting(text, ["defaults", "model"], value),
-  );
-}
-
-async function modelItems(host: ConfigHost, root: string | undefined): Promise<QuickPickItem[]> {
-  const models = await modelsFor(host, root);
-  if (models.length === 0)
-    throw new ArcherError("no-login", "Your OpenCode offers no model.", { cure: "Log in to a provider." });
-  return models.flatMap((model) =>
-    modelNames([model]).map((label) => ({ label, description: withoutIcons(model.name) })),
   );
 }

@@ -1,7 +1,8 @@
-import { commands, Disposable, TabInputText, TabInputTextDiff, window } from "vscode";
+import { commands, Disposable, TabInputText, TabInputTextDiff, TabInputWebview, window } from "vscode";
 import { oneLine, type RunState } from "../../core/protocol/index.ts";
 import { runActions } from "../../webview/actions.ts";
 import type { Runs } from "../runs/runs.ts";
+import { gateOf } from "./gate.ts";
 import { revisionOf } from "./revisions.ts";
 
 export function changesTitle({ id, title }: RunState, step = "Changes"): string {
@@ -13,8 +14,9 @@ export function activeReviewRun(runs: Runs): string | undefined {
   const { input, label = "" } = window.tabGroups.activeTabGroup.activeTab ?? {};
   if (input instanceof TabInputTextDiff) return revisionOf(input.modified)?.run;
   if (input instanceof TabInputText) return revisionOf(input.uri)?.run;
-  // The stable API tells nothing of a multi-file diff tab but its label, to which the editor adds the file count.
-  const [, end] = / · (\w{4})(?: \([^()]*\))?$/.exec(label) ?? [];
+  if (input instanceof TabInputWebview) return undefined;
+  // The stable API tells nothing of a multi-file diff tab but its label, to which the editor adds a count in its language.
+  const [, end] = /.* · (\w{4})\b/.exec(label) ?? [];
   return end && runs.all().find(({ id, state }) => state && id.endsWith(end))?.id;
 }
 
@@ -23,8 +25,11 @@ export function trackActiveReview(runs: Runs): Disposable {
   let shown = "";
   function update(): void {
     const { state, live } = runs.get(activeReviewRun(runs) ?? "") ?? {};
-    const isAtGate = live && state?.questions.some(({ kind }) => kind === "gate");
-    const stage = isAtGate ? "gate" : state && runActions(state, false).includes("requestChanges") ? "ended" : "";
+    const stage = gateOf(live?.state)
+      ? "gate"
+      : state && runActions(state, false).includes("requestChanges")
+        ? "ended"
+        : "";
     if (stage !== shown) void commands.executeCommand("setContext", "archer.review", (shown = stage));
   }
   const { tabGroups } = window;

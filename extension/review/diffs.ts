@@ -11,8 +11,10 @@ import {
 } from "../../core/protocol/index.ts";
 import { notify } from "../failures.ts";
 import type { Subject } from "../host.ts";
+import { lineRange } from "../open.ts";
 import { withoutIcons } from "../text.ts";
 import { changesTitle } from "./active-review.ts";
+import { gateOf } from "./gate.ts";
 import { revisionUri, type Revision } from "./revisions.ts";
 
 /** The multi-file editor loads every file before it shows the first. */
@@ -29,8 +31,7 @@ export async function changesOf({ run: { engine, state }, step: name, commit: id
   const commits = step?.commits.filter((commit) => commit.id === (id ?? commit.id)) ?? [];
   const [only] = commits;
   if (only && commits.length === 1) return { range: { from: only.parent, to: only.id }, files: only.files };
-  const gate = state.questions.find((question) => question.kind === "gate");
-  const range = (step && stepRange(step)) ?? gate?.range ?? changeRange(state);
+  const range = (step && stepRange(step)) ?? gateOf(state)?.range ?? changeRange(state);
   const { changedFiles } = await import("../../core/history.ts");
   const files = await changedFiles(engine.env, state, range);
   // Other steps' commits may lie between a step's own.
@@ -71,12 +72,15 @@ export async function openFileChange(subject: Subject): Promise<void> {
   if (file) await showFile(subject, range, file);
 }
 
-async function showFile({ run, step }: Subject, range: CommitRange, file: FileChange): Promise<void> {
+async function showFile({ run, step, line }: Subject, range: CommitRange, file: FileChange): Promise<void> {
   const [before, after] = sidesOf(run.id, range, file);
   const names = [...new Set([file.oldPath ?? file.path, file.path].map((path) => posix.basename(path)))].join(" → ");
   const title = oneLine(`${names} (${step ?? "all steps"})`);
   // An image has no empty version to be compared with.
   if (file.binary && (file.status === "added" || file.status === "deleted"))
     await commands.executeCommand("vscode.open", file.status === "added" ? after : before, {}, title);
-  else await commands.executeCommand("vscode.diff", before, after, title);
+  else
+    await commands.executeCommand("vscode.diff", before, after, title, {
+      selection: line ? lineRange(line) : undefined,
+    });
 }

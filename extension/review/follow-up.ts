@@ -1,11 +1,10 @@
 import { window } from "vscode";
 import { ArcherError, findingLabel, plural, verdictOf, type ChangeRequest } from "../../core/protocol/index.ts";
-import { questionOf } from "../answers.ts";
 import type { Host, Subject } from "../host.ts";
 import { launch } from "../start/launch.ts";
 import { forNotification } from "../text.ts";
-import { askToSave } from "../unsaved.ts";
-import { answerGate } from "./gate.ts";
+import { askToSave, unsavedIn } from "../unsaved.ts";
+import { answerGate, gateOf } from "./gate.ts";
 
 function required(what: string): (text: string) => string | undefined {
   return (text) => (text.trim() ? undefined : what);
@@ -13,14 +12,15 @@ function required(what: string): (text: string) => string | undefined {
 
 /** False when it did not start. */
 async function followUp({ run }: Subject, host: Host, request: ChangeRequest): Promise<boolean> {
-  if (!(await askToSave(run.state.repository.directory, "The agent sees only what is on disk."))) return false;
+  if (!(await askToSave(unsavedIn(run.state.repository.directory), "The agent sees only what is on disk.")))
+    return false;
   return Boolean(await launch(host, run.engine, (archer) => archer.requestChanges(run.id, request)));
 }
 
 /** At a gate the reviewed step gets the comments. After the run, a follow-up step does. */
 export async function requestChanges(subject: Subject, host: Host): Promise<void> {
   const { id, state } = subject.run;
-  const gate = questionOf({ run: subject.run }, "gate");
+  const gate = gateOf(subject.run.live?.state);
   if (!gate && state.status !== "completed")
     throw new ArcherError("usage", "Changes can be requested at a review, or when the run has ended.", {
       cure: "Your comments are kept until then.",

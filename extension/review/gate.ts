@@ -1,23 +1,20 @@
 import { commands, window } from "vscode";
-import { plural, questionTitle, type GateAnswer, type GateQuestion } from "../../core/protocol/index.ts";
+import { plural, questionTitle, type GateAnswer, type GateQuestion, type RunState } from "../../core/protocol/index.ts";
 import { ACTIONS, questionActions } from "../../webview/actions.ts";
 import { answer, questionOf } from "../answers.ts";
 import { showFailure } from "../failures.ts";
 import type { Host, Subject } from "../host.ts";
-import { askToSave } from "../unsaved.ts";
+import { askToSave, unsavedIn } from "../unsaved.ts";
 
-export function reviewedStep(subject: Subject): string | undefined {
-  return subject.run.state.questions.find((question) => question.kind === "gate")?.reviewedStep;
+export function gateOf(state: RunState | undefined): GateQuestion | undefined {
+  return state?.questions.find((question) => question.kind === "gate");
 }
 
 /** False when the user calls it off, or when the gate has closed in the meantime. */
 export async function answerGate(subject: Subject, gate: GateQuestion, reply: GateAnswer): Promise<boolean> {
   const why = "What you have changed on disk is committed as your review.";
-  if (!(await askToSave(subject.run.state.repository.directory, why))) return false;
-  const asked = { ...subject, question: gate.id };
-  if (!questionOf(asked, "gate")) return false;
-  answer(asked, reply);
-  return true;
+  if (!(await askToSave(unsavedIn(subject.run.state.repository.directory), why))) return false;
+  return answer({ ...subject, question: gate.id }, "gate", reply);
 }
 
 export async function approve(subject: Subject, { comments }: Host): Promise<void> {
@@ -32,10 +29,6 @@ export async function approve(subject: Subject, { comments }: Host): Promise<voi
     if (choice !== "Approve") return;
   }
   await answerGate(subject, gate, { choice: "approve" });
-}
-
-export function abort(subject: Subject): void {
-  answer(subject, { choice: "abort" });
 }
 
 export function startApp({ run }: Subject): void {

@@ -5,7 +5,7 @@ import type { Target } from "../../webview/messages.ts";
 import { showFailure } from "../failures.ts";
 import { inRunFolder, lineRange, pathIn } from "../open.ts";
 import type { LoadedRun, Runs } from "../runs/runs.ts";
-import { editorUri } from "../runs/workspace.ts";
+import { editorUri } from "../paths.ts";
 
 const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   critical: DiagnosticSeverity.Error,

@@ -4,7 +4,7 @@ import { summarize, type RunState, type RunSummary } from "../../core/protocol/i
 import type { Engine } from "../engine.ts";
 import type { Log } from "../log.ts";
 import { HistoryScan } from "./history-scan.ts";
-import { workspaceTest } from "./workspace.ts";
+import { workspaceTest } from "../paths.ts";
 
 /** However many events come, the views hear of them at most this often. */
 const UPDATE_MS = 120;

@@ -1,26 +1,25 @@
 import type { Problem, RunOptions } from "../../core/protocol/index.ts";
 import type { Engine } from "../engine.ts";
 import { command, mendsFor, offer, problemText, type Offers } from "../failures.ts";
-import { pickModel } from "./inputs.ts";
+import { askModel } from "./inputs.ts";
 
 export type Cures = Offers<RunOptions | undefined>;
 
 /** Shows a problem with the buttons that mend it. Resolves to the options to try again with, if there are any. */
 export async function offerCure(engine: Engine, problem: Problem, more: Cures = {}): Promise<RunOptions | undefined> {
   const cures = { ...curesFor(problem), ...more };
-  // The core words its cure for the terminal. A button says the same in a click.
-  const text = Object.keys(cures).length > 0 && problem.cure?.includes("--") ? problem.message : problemText(problem);
   const mends = mendsFor(problem);
   const offers = problem.code === "no-login" ? { ...mends, ...cures } : { ...cures, ...mends };
   // The user may be about to log in, which a running server would not notice.
   if (problem.code === "no-login") engine.closeIfIdle();
-  return offer("Error", text, offers);
+  return offer("Error", problemText(problem), offers);
 }
 
 /** What only a run that has not started yet can do. */
-export function curesForNewRun({ code }: Problem): Cures {
+export function curesForNewRun({ code, files }: Problem): Cures {
   const worktree = { "Use a Worktree": (): RunOptions => ({ worktree: true }) };
   if (code === "dirty-tree") return { "Include Changes": () => ({ includeDirty: true }), ...worktree };
+  if (code === "secret") return { "Not a Secret": () => ({ acceptSecrets: files }) };
   return code === "locked" ? worktree : {};
 }
 
@@ -29,10 +28,7 @@ function curesFor({ code, models }: Problem): Cures {
   const logIn = { "Log In": command("archer.logIn") };
   if (!models?.available.length) return logIn;
   const choose = async (): Promise<RunOptions | undefined> => {
-    const substituteModel = await pickModel(
-      models.available,
-      `Select a model in place of ${models.missing.join(", ")}`,
-    );
+    const substituteModel = await askModel(models.available, `Select a model in place of ${models.missing.join(", ")}`);
     return substituteModel ? { substituteModel } : undefined;
   };
   return { "Choose a Model": choose, ...logIn };

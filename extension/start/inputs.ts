@@ -1,13 +1,18 @@
 import { window } from "vscode";
-import { modelNames, type ModelInfo } from "../../core/protocol/index.ts";
+import { ArcherError, modelNames, type ModelInfo } from "../../core/protocol/index.ts";
+import { withoutIcons } from "../text.ts";
 
-export async function pickModel(
+export async function askModel(
   models: ModelInfo[] | Promise<ModelInfo[]>,
   placeHolder: string,
 ): Promise<string | undefined> {
-  const items = Promise.resolve(models).then((all) =>
-    all.flatMap((model) => modelNames([model]).map((label) => ({ label, description: model.name }))),
-  );
+  const items = Promise.resolve(models).then((all) => {
+    if (all.length === 0)
+      throw new ArcherError("no-login", "Your OpenCode offers no model.", { cure: "Log in to a provider." });
+    return all.flatMap((model) =>
+      modelNames([model]).map((label) => ({ label, description: withoutIcons(model.name) })),
+    );
+  });
   return (await window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.label;
 }
 

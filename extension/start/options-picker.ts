@@ -1,9 +1,9 @@
 import { QuickPickItemKind, Uri, window } from "vscode";
-import { formatCost, MODE_LABELS, plural, type ModelInfo, type RunOptions } from "../../core/protocol/index.ts";
+import { formatCost, MODE_LABELS, type ModelInfo, type RunOptions } from "../../core/protocol/index.ts";
 import { pickMode } from "../answers.ts";
 import type { Engine } from "../engine.ts";
 import { withoutIcons } from "../text.ts";
-import { askNumber, pickModel } from "./inputs.ts";
+import { askNumber, askModel } from "./inputs.ts";
 import { pickPrd } from "./prd-source.ts";
 
 export type Choices = RunOptions & { prd?: string };
@@ -17,12 +17,12 @@ interface Choice {
 }
 
 function choicesFor(chosen: Choices, engine: Engine, directory: string): Choice[] {
-  const { mode = "off", maxCost, maxAttempts, files, prd } = chosen;
+  const { mode = "off", maxCost, maxAttempts, files = [], prd } = chosen;
   const models = (): Promise<ModelInfo[]> => engine.use((archer) => archer.models(directory));
   const modelFor = (key: "model" | "smartModel" | "interactiveModel", label: string): Choice => ({
     label,
     value: chosen[key],
-    edit: async () => ({ [key]: await pickModel(models(), label) }),
+    edit: async () => ({ [key]: await askModel(models(), label) }),
   });
   const textFor = (key: "base" | "appRunCommand" | "emulator", label: string, only?: "start"): Choice => ({
     label,
@@ -30,11 +30,26 @@ function choicesFor(chosen: Choices, engine: Engine, directory: string): Choice[
     value: chosen[key],
     edit: async () => ({ [key]: (await window.showInputBox({ prompt: label, value: chosen[key] })) || undefined }),
   });
-  const switchFor = (key: "checks" | "verify" | "appRun", label: string, only?: "start"): Choice => ({
+  const switchFor = (
+    key: "checks" | "verify" | "appRun" | "humanReview" | "keepRunDir",
+    label: string,
+    only?: Choice["only"],
+  ): Choice => ({
     label,
     only,
     value: chosen[key] === false ? "off" : "on",
     edit: () => ({ [key]: chosen[key] === false }),
+  });
+  // On Windows and Linux one dialog cannot offer both.
+  const attach = (label: string, canSelectFolders: boolean): Choice => ({
+    label,
+    only: "start",
+    value: files.length > 0 && `${files.length} attached`,
+    edit: async () => {
+      const kinds = { canSelectFolders, canSelectFiles: !canSelectFolders, canSelectMany: true };
+      const uris = await window.showOpenDialog({ ...kinds, defaultUri: Uri.file(directory), openLabel: "Attach" });
+      return { files: [...new Set([...files, ...(uris ?? []).map(({ fsPath }) => fsPath)])] };
+    },
   });
   return [
     { label: "Amended PRD", only: "resume", value: prd, edit: async () => ({ prd: (await pickPrd())?.text }) },
@@ -50,30 +65,19 @@ function choicesFor(chosen: Choices, engine: Engine, directory: string): Choice[
       value: maxAttempts,
       edit: async () => ({ maxAttempts: await askNumber("Attempts", "How often a step may try") }),
     },
-    {
-      label: "Attachments",
-      only: "start",
-      value: files && plural(files.length, "file"),
-      edit: async () => ({ files: await pickFiles(directory) }),
-    },
+    attach("Attach files", false),
+    attach("Attach folders", true),
     textFor("base", "Base branch", "start"),
     switchFor("checks", "Checks", "start"),
     switchFor("verify", "Pre-commit hook"),
+    switchFor("humanReview", "Stop for reviews", "resume"),
     switchFor("appRun", "Start the app at a review"),
     textFor("appRunCommand", "App command"),
     textFor("emulator", "Flutter emulator"),
     modelFor("smartModel", "Model of the permission judge"),
     modelFor("interactiveModel", "Model for taking over"),
+    switchFor("keepRunDir", "Keep the run folder after a success", "start"),
   ];
-}
-
-async function pickFiles(directory: string): Promise<string[] | undefined> {
-  const uris = await window.showOpenDialog({
-    canSelectMany: true,
-    defaultUri: Uri.file(directory),
-    openLabel: "Attach",
-  });
-  return uris?.map(({ fsPath }) => fsPath);
 }
 
 /** A menu of the settings that the command line has as flags. What stays unset comes from the config. */

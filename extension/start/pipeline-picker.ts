@@ -3,7 +3,13 @@ import type { Archer } from "../../core/index.ts";
 import type { RunOptions } from "../../core/protocol/index.ts";
 import { withoutIcons } from "../text.ts";
 
-type Pipeline = Awaited<ReturnType<Archer["pipelines"]>>[number];
+export type Pipeline = Awaited<ReturnType<Archer["pipelines"]>>[number];
+
+interface ChosenSteps {
+  options: RunOptions;
+  wantsMore: boolean;
+  wantsPreview: boolean;
+}
 
 interface LastChoice {
   pipeline?: string;
@@ -25,7 +31,7 @@ export class PipelinePicker {
     this.last = storage.get(this.key, {});
   }
 
-  async pipeline(pipelines: Pipeline[]): Promise<Pipeline | undefined> {
+  async pipeline(pipelines: Pipeline[], title: string): Promise<Pipeline | undefined> {
     const isLast = ({ name }: Pipeline): number => Number(name === this.last.pipeline);
     const items = pipelines
       .toSorted((a, b) => isLast(b) - isLast(a))
@@ -35,11 +41,11 @@ export class PipelinePicker {
         description: withoutIcons(pipeline.description),
         detail: pipeline.steps.join(" › "),
       }));
-    const options = { title: "Run PRD", placeHolder: "Select a pipeline", ignoreFocusOut: true };
+    const options = { title, placeHolder: "Select a pipeline", ignoreFocusOut: true };
     return (await window.showQuickPick(items, options))?.pipeline;
   }
 
-  async steps({ name, steps }: Pipeline): Promise<{ options: RunOptions; wantsMore: boolean } | undefined> {
+  async steps({ name, steps }: Pipeline): Promise<ChosenSteps | undefined> {
     const skipped = this.last.skipped?.[name] ?? [];
     const stepItems = steps.map((label) => ({ label, picked: !skipped.includes(label) }));
     const worktree = {
@@ -48,10 +54,14 @@ export class PipelinePicker {
       picked: this.last.worktree,
     };
     const more = { label: "$(settings-gear) More options", description: "model, permissions, budget, attachments" };
+    const preview = {
+      label: "$(eye) Dry run first",
+      description: "the steps, their models, and where each setting comes from",
+    };
     const picked = await window.showQuickPick<QuickPickItem>(
-      [...stepItems, { label: "", kind: QuickPickItemKind.Separator }, worktree, more],
+      [...stepItems, { label: "", kind: QuickPickItemKind.Separator }, worktree, more, preview],
       {
-        title: `Run PRD: ${name}`,
+        title: `Run PRD: ${withoutIcons(name)}`,
         placeHolder: "Press Enter to run these steps",
         canPickMany: true,
         ignoreFocusOut: true,
@@ -61,6 +71,6 @@ export class PipelinePicker {
     const skip = stepItems.filter((item) => !picked.includes(item)).map(({ label }) => label);
     const choice = { pipeline: name, worktree: picked.includes(worktree) };
     void this.storage.update(this.key, { ...choice, skipped: { ...this.last.skipped, [name]: skip } });
-    return { options: { ...choice, skip }, wantsMore: picked.includes(more) };
+    return { options: { ...choice, skip }, wantsMore: picked.includes(more), wantsPreview: picked.includes(preview) };
   }
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { window, workspace, type QuickPickItem, type TextDocument, type Uri } from "vscode";
+import { window, workspace, type QuickPickItem, type Range, type TextDocument, type Uri } from "vscode";
 import { ArcherError, plural } from "../../core/protocol/index.ts";
 import { withoutIcons } from "../text.ts";
 
@@ -8,14 +8,21 @@ export interface Prd {
   document?: TextDocument;
 }
 
-/** A file as the editor has it, with its unsaved text. With `selectionFirst`, only what is selected in it, if anything is. */
-export async function prdIn(uri: Uri, selectionFirst = false): Promise<Prd> {
-  const document = await workspace.openTextDocument(uri);
+/** A word that happens to be selected must not become the PRD unasked. */
+export function prdFrom(file: Uri): Promise<Prd | undefined> {
   const editor = window.activeTextEditor;
-  const selected = selectionFirst && editor?.document === document ? document.getText(editor.selection) : "";
-  const text = selected.trim() ? selected : document.getText();
+  const hasSelection = editor?.document.uri.toString() === file.toString() && !editor.selection.isEmpty;
+  return hasSelection ? pickPrd() : prdIn(file);
+}
+
+/** A file, or a part of it, as the editor has it, with its unsaved text. */
+async function prdIn(uri: Uri, part?: Range): Promise<Prd> {
+  const document = await workspace.openTextDocument(uri);
+  const text = document.getText(part);
   if (!text.trim())
-    throw new ArcherError("usage", `${basename(uri.path)} is empty.`, { cure: "Describe the feature in it." });
+    throw new ArcherError("usage", `${part ? "The selection" : basename(uri.path)} is empty.`, {
+      cure: "Describe the feature in it.",
+    });
   return { text, document };
 }
 
@@ -32,7 +39,7 @@ function openSources(): Source[] {
   const selected = {
     label: "$(selection) The selection",
     description: `${lines} of ${name}`,
-    read: () => prdIn(document.uri, true),
+    read: () => prdIn(document.uri, selection),
   };
   const whole = { label: `$(markdown) ${name}`, description: "the open file", read: () => prdIn(document.uri) };
   return [

@@ -2,9 +2,9 @@ import { formatCost, type Problem, type RunOptions } from "../../core/protocol/i
 import { command, showFailure } from "../failures.ts";
 import type { Host, Subject } from "../host.ts";
 import type { LoadedRun } from "../runs/runs.ts";
-import { askToSave } from "../unsaved.ts";
+import { askToSave, unsavedIn } from "../unsaved.ts";
 import { offerCure, type Cures } from "./cures.ts";
-import { askNumber, pickModel } from "./inputs.ts";
+import { askNumber, askModel } from "./inputs.ts";
 import { launch } from "./launch.ts";
 import { pickOptions, type Choices } from "./options-picker.ts";
 
@@ -13,7 +13,7 @@ export async function resumeRun(host: Host, run: LoadedRun, { prd, ...chosen }: 
   // The button of a notification can outlive what it was offered for.
   if (run.live) return host.panels.show("dashboard", run);
   engine.warmUp(state.repository.directory);
-  if (!(await askToSave(state.repository.directory, "The agents see only what is on disk."))) return;
+  if (!(await askToSave(unsavedIn(state.repository.directory), "The agents see only what is on disk."))) return;
   await launch(host, engine, (archer, cures) =>
     archer.resume(id, { prd, options: { ...chosen, ...cures }, interactive: true }),
   );
@@ -64,7 +64,7 @@ function waysOn({ id, engine, state }: LoadedRun, { code, files = [] }: Problem)
         ...again,
         "Use Another Model": async () => {
           const models = engine.use((archer) => archer.models(state.repository.directory));
-          const model = await pickModel(models, "Select the model for the remaining steps");
+          const model = await askModel(models, "Select the model for the remaining steps");
           return model ? { model } : undefined;
         },
       };

@@ -21,8 +21,8 @@ import { placeOf } from "../../webview/places.ts";
 import { problemText } from "../failures.ts";
 import type { LoadedRun } from "../runs/runs.ts";
 import { joined } from "../text.ts";
+import { uncommittedRow } from "./file-rows.ts";
 import { iconOf, offering, onClick, type Row } from "./rows.ts";
-import { uncommittedRow } from "./step-rows.ts";
 
 /** The verdict with its reasons, or why the run stopped. */
 export function endingRows(state: RunState): Row[] {

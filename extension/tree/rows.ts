@@ -1,6 +1,6 @@
 import { ThemeColor, ThemeIcon, type Command, type TreeItem } from "vscode";
-import type { Tone } from "../../core/protocol/index.ts";
-import type { Look } from "../../webview/looks.ts";
+import { oneLine, problemOf, type Tone } from "../../core/protocol/index.ts";
+import { statusLook, type Look } from "../../webview/looks.ts";
 import type { Target } from "../../webview/messages.ts";
 
 /** A tree row as plain data, so that two of them can be compared. */
@@ -28,6 +28,11 @@ export function iconOf({ icon, tone }: Look): ThemeIcon {
 
 export function onClick(name: string, target: Target): Command {
   return { command: `archer.${name}`, title: "Open", arguments: [target] };
+}
+
+export function unreadable(error: unknown): Row[] {
+  const item = { label: oneLine(problemOf(error).message), iconPath: iconOf(statusLook("failed")) };
+  return [{ key: "unreadable", item }];
 }
 
 /** The menus in package.json match a row by the actions that it lists. */

@@ -7,7 +7,6 @@ import {
   oneLine,
   OUTCOME_LABELS,
   printable,
-  problemOf,
   questionTitle,
   type Question,
   type RunSummary,
@@ -17,7 +16,7 @@ import { QUESTION_LOOKS, statusLook } from "../../webview/looks.ts";
 import type { LoadedRun, Runs, TrackedRun } from "../runs/runs.ts";
 import { joined } from "../text.ts";
 import { endingRows, proofRows } from "./proof-rows.ts";
-import { iconOf, offering, onClick, type Row } from "./rows.ts";
+import { iconOf, offering, onClick, unreadable, type Row } from "./rows.ts";
 import { stepRow } from "./step-rows.ts";
 
 export function currentRunRow(runs: Runs, run: TrackedRun): Row {
@@ -65,12 +64,6 @@ function partsOf(run: LoadedRun): Row[] {
     ...state.questions.map((question) => questionRow(run, question)),
     ...state.steps.map((step) => stepRow(run, step)),
     ...proofRows(run),
-  ];
-}
-
-function unreadable(error: unknown): Row[] {
-  return [
-    { key: "unreadable", item: { label: oneLine(problemOf(error).message), iconPath: iconOf(statusLook("failed")) } },
   ];
 }
 

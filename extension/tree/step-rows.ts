@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { ThemeIcon } from "vscode";
 import {
   activityLabel,
@@ -9,19 +8,19 @@ import {
   oneLine,
   printable,
   shortCommit,
-  type FileChange,
   type StepCommit,
   type StepState,
 } from "../../core/protocol/index.ts";
 import { stepActions } from "../../webview/actions.ts";
 import { statusLook } from "../../webview/looks.ts";
 import type { Target } from "../../webview/messages.ts";
-import { changeUri } from "../review/revisions.ts";
 import type { LoadedRun } from "../runs/runs.ts";
 import { joined } from "../text.ts";
+import { fileRows, uncommittedRow } from "./file-rows.ts";
 import { iconOf, offering, onClick, type Row } from "./rows.ts";
 
-export function stepRow({ state, live }: LoadedRun, step: StepState): Row {
+export function stepRow(run: LoadedRun, step: StepState): Row {
+  const { state, live } = run;
   const { name, status, usage, summary, problem } = step;
   const target = { run: state.id, step: name };
   const now = Date.now();
@@ -39,20 +38,22 @@ export function stepRow({ state, live }: LoadedRun, step: StepState): Row {
     contextValue: offering("step", stepActions(state, step, Boolean(live))),
   };
   const hasParts = step.hasReport || step.commits.length > 0 || step.written.length > 0;
-  return { key: `step:${name}`, item, target, children: hasParts ? () => partsOf(step, target) : undefined };
+  return { key: `step:${name}`, item, target, children: hasParts ? () => partsOf(run, step, target) : undefined };
 }
 
-function partsOf({ hasReport, summary, commits, written }: StepState, target: Target): Row[] {
+function partsOf(run: LoadedRun, { hasReport, summary, commits, written }: StepState, target: Target): Row[] {
   const command = onClick("openReport", target);
   const report = { label: "Report", description: oneLine(summary ?? ""), iconPath: new ThemeIcon("book"), command };
   return [
     ...(hasReport ? [{ key: "report", item: report }] : []),
-    ...(commits.length === 1 ? fileRows(commits[0]!, target) : commits.map((commit) => commitRow(commit, target))),
+    ...(commits.length === 1
+      ? fileRows(run, commits[0]!, target)
+      : commits.map((commit) => commitRow(run, commit, target))),
     ...written.map((file) => uncommittedRow(file, "not committed yet", target)),
   ];
 }
 
-function commitRow(commit: StepCommit, step: Target): Row {
+function commitRow(run: LoadedRun, commit: StepCommit, step: Target): Row {
   const item = {
     label: oneLine(commit.subject),
     description: joined(shortCommit(commit.id), changesLabel(commit.files)),
@@ -60,45 +61,5 @@ function commitRow(commit: StepCommit, step: Target): Row {
     contextValue: offering("commit", ["openChanges"]),
   };
   const target = { ...step, commit: commit.id };
-  return { key: commit.id, item, target, isExpanded: true, children: () => fileRows(commit, step) };
-}
-
-// A commit may hold thousands of files, and never changes.
-const rowsOfCommits = new WeakMap<StepCommit, Row[]>();
-
-function fileRows(commit: StepCommit, step: Target): Row[] {
-  if (!rowsOfCommits.has(commit))
-    rowsOfCommits.set(
-      commit,
-      commit.files.map((file) => fileRow(file, { ...step, commit: commit.id, file: file.path })),
-    );
-  return rowsOfCommits.get(commit)!;
-}
-
-function fileRow(file: FileChange, target: Target): Row {
-  const { path, oldPath, status, binary, additions, deletions } = file;
-  const item = {
-    label: oneLine(posix.basename(path)),
-    description: joined(folderOf(path), binary ? "binary" : `+${additions} −${deletions}`),
-    tooltip: printable(oldPath ? `${path}, renamed from ${oldPath}` : `${path}, ${status}`),
-    resourceUri: changeUri(file),
-    iconPath: ThemeIcon.File,
-    contextValue: offering("file", status === "deleted" ? ["revertFile"] : ["openFile", "revertFile"]),
-    command: onClick("openFileChange", target),
-  };
-  return { key: `file:${path}`, item, target };
-}
-
-export function uncommittedRow(file: string, why: string, parent: Target): Row {
-  const item = {
-    label: oneLine(posix.basename(file)),
-    description: joined(folderOf(file), why),
-    iconPath: new ThemeIcon("edit"),
-    command: onClick("openFile", { ...parent, file }),
-  };
-  return { key: `uncommitted:${file}`, item };
-}
-
-function folderOf(path: string): string | false {
-  return path.includes("/") && oneLine(posix.dirname(path));
+  return { key: commit.id, item, target, isExpanded: true, children: () => fileRows(run, commit, step) };
 }

@@ -115,6 +115,7 @@ test("explains keys and a step's model, leads to prompts, and offers to run each
       range: { start: { line: 1 } },
       command: { command: "archer.runPrd", arguments: [{ pipeline: "p", folder: box.path("repo") }] },
     },
+    { command: { command: "archer.dryRun" } },
   ]);
 });
 

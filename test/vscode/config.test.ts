@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
@@ -7,7 +7,13 @@ import { textOf, useScene } from "./support/scene.ts";
 
 const PROJECT = ".archer/config.yaml";
 
-const scene = useScene();
+// Through a link, as every temporary folder on macOS is. Git reports the real path.
+const scene = useScene({
+  open({ root, repo }) {
+    symlinkSync(repo, join(root, "link"));
+    return join(root, "link");
+  },
+});
 const inEditor = (selector: string) => scene.editor.page.locator(`.editor-group-container.active ${selector}`);
 
 async function goTo(line: number, column: number) {
@@ -43,6 +49,7 @@ test("a misspelt key is marked and mended, a real model completed, prompts reach
   );
   await editor.command("Archer: Open Project Config");
   await expect.poll(() => inEditor(".squiggly-error").count()).toBe(2);
+  expect(await inEditor(".monaco-editor[data-uri]").getAttribute("data-uri")).toContain("/link/.archer/");
 
   await goTo(2, 4);
   await pressUntil("Control+Period", ".action-widget .monaco-list-row", "Change to deny");
@@ -82,12 +89,24 @@ test("a misspelt key is marked and mended, a real model completed, prompts reach
   await textOf(editor.page.locator(".monaco-hover")).toContain("runs on scripted/security (the agent, global config)");
   await keyboard.press("Escape");
 
+  // The lens runs what the editor shows.
+  await goTo(9, 17);
+  await keyboard.press("Enter");
+  await keyboard.insertText("- tests");
   const lens = inEditor(".codelens-decoration").getByText("Run this pipeline");
-  await repeatUntil(editor.picker.getByPlaceholder("Describe the feature"), () => lens.click());
-  await editor.type("Describe the feature", "Anything");
+  await repeatUntil(editor.dialog(), () => lens.click());
+  await editor.pressInDialog("Save");
+  await editor.type("Describe the feature", "- [ ] Anything");
   await editor.asked("Press Enter to run");
-  await editor.picker.getByText("docs").waitFor();
-  await keyboard.press("Escape");
+  await editor.pick("Dry run first");
+  await editor.picker.getByRole("button", { name: "OK" }).click();
+  await editor.asked("Nothing has been run");
+  await textOf(editor.pickerRow("docs")).toMatch(/scripted\/implementer[^]*defaults.model, project config/);
+  await textOf(editor.pickerRow("tests")).toMatch(/scripted\/tests[^]*the agent, global config/);
+  await textOf(editor.pickerRow("AC1")).toContain("Anything");
+  expect(box.model.requests).toEqual([]);
+  await editor.pick("Start");
+  await editor.notification("The working tree has 2 uncommitted files");
 });
 
 test("the commands start a config, add an agent with its prompt and pick a model", async () => {

@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { retried } from "./support/editor.ts";
 import { shell, textOf, useScene, write } from "./support/scene.ts";
 
@@ -20,6 +22,10 @@ test("a line comment outlasts a reload at the gate, reaches the model, and comes
   await editor.commentOn("return a - b", "This subtracts.");
 
   await editor.reload();
+  // The diff covered the dashboard as soon as it opened.
+  const dashboard = editor.page.getByRole("tab", { name: /^Sum two numbers/ });
+  await dashboard.click();
+  await textOf(editor.webview().locator("h1")).toBe("Sum two numbers");
   await editor.pressInNotification("1 unsent comment", "Resume");
   await textOf(editor.page.locator(".review-widget .comment-body")).toContain("This subtracts.");
   await editor.pressInTitle("Request Changes…");
@@ -49,6 +55,7 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   scene.script({ implementer: [write("first.txt", "1\n"), shell("node -p 1")] });
   await scene.run("Reload me", "solo");
   await editor.row("node -p 1").waitFor();
+  await editor.openFile("notes.txt");
 
   await editor.reload();
   await editor.notification("“Reload me” was interrupted");
@@ -59,6 +66,7 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   expect(scene.subjects()).toEqual(["archer(implementer): Both files"]);
   expect(box.git("show", "--name-only", "--format=")).toBe("first.txt\nsecond.txt");
   await expect.poll(scene.servers).toHaveLength(1);
+  expect(await editor.page.getByRole("tab", { name: /^Reload me/ }).count()).toBe(1);
 });
 
 test("the app and OpenCode's interface open in terminals, which end with the gate", async () => {
@@ -72,7 +80,7 @@ test("the app and OpenCode's interface open in terminals, which end with the gat
   await scene.run("Show the app", "gated");
   // On a slow machine it has started by itself.
   await editor.chooseFromRowMenu("Ready for your review", /^(Start|Restart) App$/);
-  const terminal = editor.page.locator(".terminal-wrapper.active .xterm-rows");
+  const terminal = editor.terminal();
   await textOf(terminal).toContain("app is up");
   await editor.chooseFromRowMenu("Ready for your review", "Take Over in OpenCode");
   await textOf(terminal).toContain("A marker for the terminal");
@@ -85,6 +93,33 @@ test("the app and OpenCode's interface open in terminals, which end with the gat
   await editor.pressOnRow("implementer", "Open Session");
   await textOf(terminal).toContain("A marker for the terminal");
   await editor.command("Terminal: Kill All Terminals");
+});
+
+test("an app that fails leaves its output, an aborted gate asks again, and a hook that objects can be left out", async () => {
+  const { editor, box } = scene;
+  // The editor knows a variable of this name too.
+  scene.config("", `appRunCommand: 'pathSeparator=80; echo "port \${pathSeparator} is taken"; exit 3'`);
+  scene.script({ implementer: [write("a.txt", "a\n"), { text: "# A" }] });
+  await scene.run("Abort me", "gated");
+  await editor.chooseFromRowMenu("Ready for your review", "Start App");
+  await textOf(editor.terminal()).toMatch(/port 80 is taken[^]*exit code 3/);
+  await editor.command("Archer: Show Dashboard");
+  await editor.webview().getByRole("button", { name: "Start App", exact: true }).waitFor();
+  await editor.webview().getByRole("button", { name: "Abort" }).click();
+  await scene.stands("Abort me", "Interrupted");
+  await editor.terminal().waitFor({ state: "hidden" });
+
+  box.write(".git/hooks/pre-commit", "#!/bin/sh\necho 'no edits by hand'; exit 1\n", 0o755);
+  onTestFinished(() => rmSync(join(box.repo, ".git/hooks/pre-commit")));
+  await editor.pressOnRow("Abort me", "Resume Run");
+  await editor.row("Ready for your review").waitFor();
+  box.write("a.txt", "by hand\n");
+  await editor.pressOnRow("Ready for your review", "Approve");
+  await textOf(await editor.notification("no edits by hand")).not.toContain("--no-verify");
+  await editor.pressInNotification("no edits by hand", "Resume Without the Hook");
+  await editor.pressOnRow("Ready for your review", "Approve");
+  await scene.stands("Abort me", "Unverified");
+  expect(box.git("show", "HEAD:a.txt")).toBe("by hand");
 });
 
 test("unsaved edits in a file that the agent changes are kept, and the user is told", async () => {

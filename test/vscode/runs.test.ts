@@ -46,9 +46,12 @@ test("an unsaved PRD runs to its last commit, with questions answered from a not
 
   const second = await editor.notification("tests asks for permission");
   expect(await second.locator(".notification-list-item-message a").count()).toBe(0);
-  await editor.command("Notifications: Clear All Notifications");
+  await editor.hideNotifications();
   await textOf(editor.webview().getByRole("region", { name: "tests asks for permission" })).toContain("node -p");
   await editor.pressOnRow(/^node -p/, "Allow Once");
+  await editor.row(/^node -p/).waitFor({ state: "detached" });
+  await editor.pressInNotification("tests asks for permission", "Reject");
+  await editor.notification("no longer open");
 
   await scene.stands("Greet the user", /Unverified · .*\$0\.\d+/);
   expect(scene.subjects()).toEqual(["archer(implementer): Add a greeting", "archer(tests): Test it"]);
@@ -153,19 +156,20 @@ test("Stop interrupts a run and keeps its work, which Resume can commit as the s
   expect(box.git("show", "HEAD:half.txt")).toBe("half");
 });
 
-test("a run that the CLI drives appears in the tree, live, and moves the one before it to the history", async () => {
+test("a run that the CLI drives appears in the tree, live, is stopped and resumed there, and moves the one before it to the history", async () => {
   const { editor, box } = scene;
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  scene.script({
-    implementer: ({ turn }) => (turn === 0 ? write("cli.txt", "x\n") : released.then(() => ({ text: "# From afar" }))),
-  });
+  scene.script({ implementer: [write("cli.txt", "x\n"), { hang: true }] });
   await editor.command("Archer: Focus on Runs View");
   const cli = box.archer(["From the terminal", "-p", "solo"]);
   await scene.stands("From the terminal", "0/1");
   await textOf(editor.statusBar()).toContain("implementer");
-  release();
-  expect((await cli).exitCode).toBe(0);
+  await expect.poll(() => box.model.requests.length).toBe(2);
+  await editor.pressOnRow("From the terminal", "Stop Run");
+  expect((await cli).exitCode).toBe(130);
+
+  scene.script({ implementer: () => ({ text: "# From afar" }) });
+  await editor.pressOnRow("From the terminal", "Resume Run");
+  await editor.pressOnRow(/was interrupted with/, "Continue Step");
   await scene.stands("From the terminal", "Unverified");
   await editor.expand("implementer");
   await editor.row("cli.txt").waitFor();
@@ -191,6 +195,11 @@ test("a hunk and a file are reverted, and steps are dropped and rewound, from th
   await editor.page.locator(".editor.modified .view-line", { hasText: "second" }).click();
   await editor.pressInTitle("Revert Hunk at Cursor");
   await expect.poll(() => box.read("list.txt")).toBe(edited.replace("second\n", "item 2\n"));
+  box.git("checkout", "-q", "list.txt");
+  await editor.expand("list.txt");
+  await textOf(editor.row("last but one")).toContain("line 29 · +1 −1");
+  await editor.pressOnRow("last but one", "Revert This Hunk");
+  await expect.poll(() => box.read("list.txt")).toBe(edited.replace("last but one", "item 29"));
   box.git("checkout", "-q", "list.txt");
   await editor.pressOnRow("list.txt", "Revert This Change");
   await expect.poll(() => box.read("list.txt")).toBe(LIST);
@@ -225,8 +234,8 @@ test("a PRD from the explorer, with Always Allow and the dashboard's mode switch
   await confirmPipeline(editor, "solo");
   await editor.pressInNotification("sh a.sh", "Always Allow");
   await editor.row("node -p 5").waitFor();
-  await editor.webview().getByRole("combobox").click();
-  await editor.webview().getByRole("option", { name: "auto-accept" }).click();
+  await editor.webview().getByRole("button", { name: "Permission mode" }).press("Enter");
+  await editor.pick("auto-accept");
   await scene.stands("From the explorer", "Unverified");
   await textOf(editor.webview().getByRole("log")).toContain("allowed by auto-accept: node -p 5");
 
@@ -277,7 +286,7 @@ test("a budget from the options stops a run, which goes on with a higher one and
   expect(box.model.requests.at(-1)!.last).toContain("Not today");
 });
 
-test("the server ends when it has been idle, and a wrong path to OpenCode is mended from its message", async () => {
+test("the server ends when it has been idle, and a missing OpenCode leads to its install, its path and its login", async () => {
   const { editor } = scene;
   editor.server.writeSettings({ "archer.serverIdleMinutes": 0.1 });
   await editor.reload();
@@ -291,7 +300,19 @@ test("the server ends when it has been idle, and a wrong path to OpenCode is men
   editor.server.writeSettings({ "archer.openCodePath": join(scene.box.root, "no-such-opencode") });
   await editor.reload();
   await scene.run("No OpenCode", "solo");
+  await editor.pressInNotification("no-such-opencode", "Install OpenCode");
+  await textOf(editor.terminal()).toContain("https://opencode.ai/v2/install");
+  await editor.command("Terminal: Kill All Terminals");
+
+  // A newcomer may have no folder open yet.
+  await Promise.all([editor.page.waitForEvent("load"), editor.command("Workspaces: Close Workspace")]);
+  await editor.ready();
+  await editor.command("Archer: Log In to a Model Provider");
   await editor.pressInNotification("no-such-opencode", "Set Path");
   await editor.type("The OpenCode program", scene.box.env.ARCHER_OPENCODE!);
-  await editor.notification("Found OpenCode");
+  await editor.pressInNotification("Found OpenCode", "Log In");
+  await textOf(editor.terminal()).toMatch(/integration|provider/i);
+  await editor.command("Terminal: Kill All Terminals");
+  // It has left no background service.
+  await expect.poll(scene.openCodes).toEqual([]);
 });

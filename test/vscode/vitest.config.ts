@@ -8,8 +8,6 @@ export default defineConfig({
     fileParallelism: false,
     // The tests of a file share their editor, so after one failure the rest would only wait for their timeouts.
     bail: 1,
-    // The editor drops a click that lands during a redraw. A fault of ours fails the second time too.
-    retry: 1,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },

@@ -50,6 +50,12 @@ describe("a workspace with two folders, on OpenCode 1.x", () => {
     const branch = box.git("branch", "--list", "--format=%(refname:short)", "archer/*");
     expect(scene.subjects(`main..${branch}`)).toEqual(["archer(implementer): Apart"]);
     await expect.poll(scene.servers).toHaveLength(1);
+
+    const opened = editor.page.waitForEvent("popup");
+    await editor.chooseFromRowMenu("Elsewhere", "Open Worktree in New Window");
+    const folder = new URL((await opened).url()).searchParams.get("folder")!;
+    await (await opened).close();
+    expect(box.read(join(folder, "w.txt"))).toBe("w\n");
   });
 
   test("Run Demo goes through its review to a verdict", async () => {
@@ -59,6 +65,11 @@ describe("a workspace with two folders, on OpenCode 1.x", () => {
     await editor.row("Verdict: Done").waitFor({ timeout: 120_000 });
     await textOf(editor.row("Findings")).toMatch(/0 of \d+ open/);
     expect(box.model.requests).toEqual([]);
+
+    // Its terminals have none of the user's variables, such as the one that marks the sandbox.
+    await editor.pressOnRow("adversarial", "Open Session");
+    await textOf(editor.terminal()).toContain("scripted");
+    expect(scene.openCodes()).toEqual(scene.servers());
   });
 });
 

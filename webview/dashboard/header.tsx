@@ -13,8 +13,8 @@ import {
   totalTokens,
 } from "../../core/protocol/index.ts";
 import { isInWorktree, runActions } from "../actions.ts";
-import { Dropdown } from "../controls.tsx";
-import { host } from "../host.ts";
+import { Button } from "../controls.tsx";
+import { act } from "../host.ts";
 import { statusLook } from "../looks.ts";
 import type { DashboardPage } from "../messages.ts";
 import { Buttons, Icon } from "../parts.tsx";
@@ -23,6 +23,7 @@ export function Header({ state, live, now }: DashboardPage & { now: number }): V
   const { id, title, plan, repository, steps, usage, questions } = state;
   const outcome = outcomeOf(state);
   const isWaiting = questions.length > 0;
+  const mode = MODE_LABELS[state.mode];
   const { maxCost } = plan.settings;
   return (
     <header>
@@ -36,7 +37,7 @@ export function Header({ state, live, now }: DashboardPage & { now: number }): V
           </p>
         </div>
         <Buttons
-          actions={runActions(state, live)}
+          actions={runActions(state, live).filter((action) => action !== "setMode")}
           target={{ run: id }}
           primary={outcome === "needs-attention" ? undefined : isResumable(state) ? "resume" : "finish"}
         />
@@ -54,15 +55,18 @@ export function Header({ state, live, now }: DashboardPage & { now: number }): V
         </Figure>
         <Figure name="Tokens">{formatTokens(totalTokens(usage))}</Figure>
         <Figure name="Permissions">
+          {/* No dropdown, whose arrow keys would pass through auto-accept and so allow what is being asked. */}
           {live ? (
-            <Dropdown
-              label="Permission mode"
-              value={state.mode}
-              options={MODE_LABELS}
-              onChange={(mode) => host.postMessage({ type: "setMode", mode })}
-            />
+            <Button
+              appearance="secondary"
+              label={`Permission mode: ${mode}`}
+              onClick={() => act("setMode", { run: id })}
+            >
+              {mode}&nbsp;
+              <Icon icon="chevron-down" />
+            </Button>
           ) : (
-            MODE_LABELS[state.mode]
+            mode
           )}
         </Figure>
       </dl>

@@ -17,6 +17,7 @@ import {
 } from "../../core/protocol/index.ts";
 import { questionActions, verdictActions } from "../actions.ts";
 import { Button, TextField } from "../controls.tsx";
+import { cureOf } from "../cures.ts";
 import { host } from "../host.ts";
 import { QUESTION_LOOKS, statusLook, type Look } from "../looks.ts";
 import type { DashboardPage } from "../messages.ts";
@@ -92,6 +93,7 @@ export function Ending({ state }: { state: RunState }): VNode | null {
   const outcome = outcomeOf(state);
   const verdict = verdictOf(state);
   if (!verdict && !problem) return null;
+  const cure = problem && cureOf(problem);
   const reasons = verdict ? [...verdict.problems, ...verdict.doubts] : [];
   return (
     <Card look={statusLook(outcome)} title={OUTCOME_LABELS[outcome]}>
@@ -105,7 +107,7 @@ export function Ending({ state }: { state: RunState }): VNode | null {
       )}
       {squashed && <p class="muted">Finished as commit {shortCommit(squashed)}.</p>}
       {problem && <p class="lines">{printable(problem.message)}</p>}
-      {problem?.cure && <p class="muted lines">{withCode(printable(problem.cure))}</p>}
+      {cure && <p class="muted lines">{withCode(printable(cure))}</p>}
       <Buttons actions={verdictActions(state)} target={{ run: state.id }} primary="fixFinding" />
     </Card>
   );

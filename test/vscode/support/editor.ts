@@ -208,6 +208,10 @@ export class EditorWindow {
     return this.page.locator(".editor-group-container.active .tab.active");
   }
 
+  terminal() {
+    return this.page.locator(".terminal-wrapper.active .xterm-rows");
+  }
+
   statusBar() {
     return this.page.locator(".statusbar");
   }

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Uri, workspace } from "vscode";
-import type { Repository } from "../../core/protocol/index.ts";
-import { isInside } from "../../core/system/files.ts";
+import type { Repository } from "../core/protocol/index.ts";
+import { isInside } from "../core/system/files.ts";
 
 /** Git reports real paths, while a workspace may have been opened through a link. */
 export function realPath(path: string): string {
