@@ -1,17 +1,18 @@
 import { setFlagsFromString } from "node:v8";
 import { Archer, type Env, type Run } from "../../core/index.ts";
-import { formatDuration, outcomeOf, type RunOptions, type RunState } from "../../core/protocol/index.ts";
+import { outcomeOf, type RunOptions, type RunState } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
-import { printNextSteps, printRun } from "../plain/ending.ts";
+import { printAppLine } from "../plain/aside.ts";
+import { exitAtOnce, printNextSteps, printRun } from "../plain/ending.ts";
 import { withOffers } from "../plain/offers.ts";
 import { isTerminal, print, printJson, printProblem, wantsScreen } from "../plain/output.ts";
 import { showProgress } from "../plain/progress.ts";
+import { sayingIfSlow } from "../plain/slow-start.ts";
 
 // V8 would trade some 50 MB for fewer garbage collections and a faster HTTP parser, which a run has no use for.
 setFlagsFromString("--semi-space-growth-factor=1");
 setFlagsFromString("--liftoff-only");
 
-const SLOW_START_MS = 15_000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Attendance {
@@ -23,36 +24,27 @@ export interface Attendance {
 
 /** Starts or resumes a run and shows it to its end. */
 export async function attendRun({ env, options, view, begin }: Attendance): Promise<RunState> {
-  const archer = new Archer({ env });
+  const archer = new Archer({ env, onAppOutput: printAppLine });
   const interactive = isTerminal() && !view.json;
   let run: Run | undefined;
   let signals = 0;
   const stop = (): void => {
     // Before the run there is nothing to wind down. Either way, the watchdogs end what was started.
-    if (!run || ++signals > 1) process.exit(EXIT.interrupted);
+    if (!run) process.exit(EXIT.interrupted);
+    if (++signals > 1) exitAtOnce(run.state);
     process.stderr.write("\nStopping. A second Ctrl+C exits at once.\n");
     run.send({ type: "stop" });
   };
   for (const signal of SIGNALS) process.on(signal, stop);
   try {
-    const beginWith = (chosen: RunOptions): Promise<Run> => sayingSo(begin(archer, { options: chosen, interactive }));
+    const beginWith = (chosen: RunOptions): Promise<Run> =>
+      sayingIfSlow(archer, begin(archer, { options: chosen, interactive }));
     run = await (interactive ? withOffers(options, beginWith) : beginWith(options));
     return await show(archer, run, env, view);
   } finally {
     await archer.close();
     for (const signal of SIGNALS) process.off(signal, stop);
   }
-}
-
-/** OpenCode can take long at its first start, when it fetches its catalog and the user's plugins. */
-async function sayingSo(beginning: Promise<Run>): Promise<Run> {
-  const since = Date.now();
-  const say = (): boolean =>
-    process.stderr.write(
-      `Still checking the repository and starting OpenCode (${formatDuration(Date.now() - since)})\n`,
-    );
-  const timer = setInterval(say, SLOW_START_MS);
-  return beginning.finally(() => clearInterval(timer));
 }
 
 async function show(archer: Archer, run: Run, env: Env, view: Attendance["view"]): Promise<RunState> {
@@ -68,7 +60,7 @@ async function show(archer: Archer, run: Run, env: Env, view: Attendance["view"]
 export function concludeRun(state: RunState, env: Env, { json }: Attendance["view"]): number {
   if (!json) {
     print("");
-    printRun(state);
+    printRun(state, env);
     if (state.problem) print("");
   }
   if (state.problem) printProblem(state.problem);

@@ -31,7 +31,7 @@ export async function demoCommand(view: Attendance["view"], userEnv: Env): Promi
 
 function printEnding(state: RunState, env: Env, userEnv: Env): void {
   print("");
-  printRun(state);
+  printRun(state, env);
   if (state.status !== "completed") return;
   const commits = state.steps
     .flatMap((step) => step.commits)

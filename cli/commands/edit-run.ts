@@ -39,7 +39,7 @@ export async function dropCommand(id: string, step: string, env: Env): Promise<n
 export async function dismissCommand(id: string, finding: string, reason: string, env: Env): Promise<number> {
   const state = await dismissFinding(env, id, finding, reason);
   print(paint("plain", `Dismissed ${finding}.`), "");
-  printRun(state);
+  printRun(state, env);
   return EXIT.done;
 }
 

@@ -15,7 +15,7 @@ const GUESSES: Record<string, string> = {
   prune: "runs prune",
   clean: "runs prune",
   review: "--pipeline review",
-  ...Object.fromEntries(["list", "ls", "status", "log", "logs", "history", "show"].map((word) => [word, "runs"])),
+  ...Object.fromEntries(["list", "ls", "ps", "status", "log", "logs", "history", "show"].map((word) => [word, "runs"])),
 };
 
 const READ_FAULTS: Record<string, string> = {
@@ -67,7 +67,7 @@ export async function promptOf(
 function refuseMistypedCommand(words: string[], commands: string[]): void {
   const [word] = words;
   if (word === undefined) return;
-  const guess = Object.hasOwn(GUESSES, word) ? GUESSES[word] : undefined;
+  const guess = Object.hasOwn(GUESSES, word.toLowerCase()) ? GUESSES[word.toLowerCase()] : undefined;
   const meant = /^[\w-]{3,}$/.test(word) || guess ? (guess ?? nearestName(word, commands)) : undefined;
   if (meant === word)
     throw new ArcherError("usage", `The command ${word} comes before its flags.`, {
@@ -77,7 +77,7 @@ function refuseMistypedCommand(words: string[], commands: string[]): void {
     throw new ArcherError("usage", `"${word}" is no command of Archer's.`, {
       cure: `Did you mean \`archer ${meant}\`? A prompt takes a few words, in quotes.`,
     });
-  if (words.length === 1 && /^[a-z][a-z-]{2,}$/.test(word)) {
+  if (words.length === 1 && /^[a-z][a-z-]*$/i.test(word)) {
     throw new ArcherError("usage", `"${word}" is no command of Archer's.`, {
       cure: "`archer --help` lists them. A prompt takes a few words, in quotes.",
     });

@@ -60,7 +60,7 @@ async function printOne(env: Env, id: string, { json }: { json?: boolean }): Pro
   print(
     paint("muted", `Run ${state.id}, ${formatDate(state.startedAt)}, on ${repository.branch} in ${repository.root}`),
   );
-  printRun(state);
+  printRun(state, env);
   if (problem) print("", paint("bad", problem.message), ...(problem.cure ? [paint("plain", problem.cure)] : []));
   printNextSteps(state, env);
 }

@@ -46,6 +46,7 @@ export async function editValue(
       value: plainValue(current),
       placeholder: inherited,
       suggestions: names === "model" || names === "pipeline" ? suggestions[names] : undefined,
+      isList: namesAt(at) === undefined,
       validate: (text) => typedValue(at, text).fault,
     }),
   );

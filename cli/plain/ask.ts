@@ -1,24 +1,54 @@
-import { createInterface, type Interface } from "node:readline";
+import { clearScreenDown, createInterface, moveCursor, type Interface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Run } from "../../core/index.ts";
 import type { Question } from "../../core/protocol/index.ts";
+import { paint, print } from "./output.ts";
 
-/** Reads lines from the terminal in its ordinary mode, so that Ctrl+C stays a signal. */
+const TYPED_AHEAD_MS = 20;
+
+/** The reader whose prompt is on the screen. */
+let prompting: Interface | undefined;
+
+/** Reads lines from the terminal. */
 class Prompter {
   private readonly reader: Interface;
-  private readonly lines: AsyncIterator<string>;
+  private readonly lines: string[] = [];
+  private isClosed = false;
+  private wake?: () => void;
 
   constructor(signal?: AbortSignal) {
-    this.reader = createInterface({ input: process.stdin, terminal: false, signal });
-    this.lines = this.reader[Symbol.asyncIterator]();
+    const { stdin: input, stdout: output, env } = process;
+    this.reader = createInterface({ input, output, terminal: env.TERM !== "dumb", signal })
+      .on("line", (line) => {
+        this.lines.push(line.trim());
+        this.wake?.();
+      })
+      .on("close", () => {
+        this.isClosed = true;
+        this.wake?.();
+      })
+      .on("SIGINT", () => process.emit("SIGINT", "SIGINT"))
+      .on("SIGCONT", () => this.reader.resume())
+      // It repeats the errors of a terminal that has hung up.
+      .on("error", () => {});
+  }
+
+  /** More has arrived with the last line, as it does when the user pastes. */
+  get hasMore(): boolean {
+    return this.lines.length > 0 || Boolean(this.reader.line);
   }
 
   /** Resolves to undefined at the end of input, and when the signal aborts. */
   async ask(prompt: string): Promise<string | undefined> {
-    if (process.stdin.readableEnded) return undefined;
-    process.stderr.write(`${prompt} `);
-    const { value, done } = await this.lines.next();
-    if (done) process.stderr.write("\n");
-    return done ? undefined : value.trim();
+    if (this.lines.length === 0 && !this.isClosed && !process.stdin.readableEnded) {
+      prompting = this.reader;
+      prompting.setPrompt(`${prompt} `);
+      prompting.prompt(true);
+      await new Promise<void>((resolve) => (this.wake = resolve));
+      prompting = undefined;
+      if (this.lines.length === 0) print("");
+    }
+    return this.lines.shift();
   }
 
   /**
@@ -39,6 +69,7 @@ class Prompter {
         words.find((candidate) => candidate === typed || candidate[0] === typed) ??
         speltOut.find((candidate) => candidate === typed);
       if (word && (rest === "" || word === withText)) return { word, rest };
+      if (line) print(paint("muted", "Type one of the letters in brackets, then Enter."));
     }
   }
 
@@ -51,12 +82,33 @@ export async function withPrompter<T>(
   signal: AbortSignal | undefined,
   use: (prompter: Prompter) => Promise<T>,
 ): Promise<T> {
+  await dropTypedAhead();
   const prompter = new Prompter(signal);
   try {
     return await use(prompter);
   } finally {
     prompter.close();
   }
+}
+
+/** What was typed before a question came is no answer to it. */
+async function dropTypedAhead(): Promise<void> {
+  // After a hang-up every use of the terminal fails, and there is nobody left to tell.
+  if (process.stdin.listenerCount("error") === 0) process.stdin.on("error", () => {});
+  process.stdin.setRawMode(true).resume();
+  await sleep(TYPED_AHEAD_MS);
+  process.stdin.setRawMode(false);
+}
+
+/** A prompt that is waiting moves down, with what the user has typed at it. */
+export function printAbovePrompt(text: string): void {
+  if (!prompting?.terminal) return print(text);
+  const { rows, cols } = prompting.getCursorPos();
+  moveCursor(process.stdout, -cols, -rows);
+  clearScreenDown(process.stdout);
+  // The reader goes up by as many rows again before it draws.
+  print(text + "\n".repeat(rows));
+  prompting.prompt(true);
 }
 
 /** Aborts when the question is no longer open. */

@@ -6,7 +6,9 @@ import {
   findingLabel,
   formatCost,
   formatDuration,
+  isBlocking,
   isResumable,
+  keptWorkLabel,
   listSome,
   losesFolder,
   oneLine,
@@ -17,11 +19,15 @@ import {
   uncommittedGroups,
   verdictOf,
   type RunState,
+  type Tone,
 } from "../../core/protocol/index.ts";
+import { EXIT } from "../exit-codes.ts";
 import { columns, paint, print } from "./output.ts";
 
+type Row = [tone: Tone, status: string, text: string];
+
 /** The verdict with its reasons, then each step and the proof. */
-export function printRun(state: RunState): void {
+export function printRun(state: RunState, env: Env): void {
   const now = Date.now();
   const outcome = outcomeOf(state);
   const verdict = verdictOf(state);
@@ -39,32 +45,57 @@ export function printRun(state: RunState): void {
     commits.map(({ id }) => shortCommit(id)).join(" "),
     oneLine(summary ?? "", 72),
   ]);
-  print("", ...columns(rows), ...proofLines(state), ...uncommittedLines(state));
+  const kept = state.steps.flatMap((step) => keptWorkLabel(step) ?? []).map((label) => paint("plain", label));
+  // The checks have not seen unfinished work, so what they said before it would mislead.
+  print(
+    "",
+    ...columns(rows),
+    ...(kept.length > 0 ? ["", ...kept] : proofLines(state, env)),
+    ...uncommittedLines(state),
+  );
 }
 
 export function printNextSteps(state: RunState, env: Env): void {
   const { id, repository, steps, squashed } = state;
   const isFolderKept = !losesFolder(state);
   const canFinish = state.status === "completed" && !squashed && steps.some(({ commits }) => commits.length > 0);
+  const blocking = state.status === "completed" && state.proof.findings.find(isBlocking);
   const rows = [
     repository.directory !== repository.root && ["Branch", repository.branch],
+    repository.directory !== repository.root && isFolderKept && ["Worktree", repository.directory],
     isFolderKept && state.status !== "running" && ["Reports", join(runFolder(env, id), "SUMMARY.md")],
     isResumable(state) && ["Resume", `archer --resume ${id}`],
+    blocking && ["Dismiss", `archer dismiss ${id} ${blocking.id} --reason "…"`],
     isFolderKept && canFinish && ["Squash", `archer finish ${id}`],
   ];
-  print("", ...columns(rows.filter((row) => row !== false)));
+  print("", ...columns(rows.filter((row) => Array.isArray(row))));
 }
 
-function proofLines({ proof: { checks, criteria, findings } }: RunState): string[] {
+/** A run that was told twice to stop. */
+export function exitAtOnce({ id }: RunState): never {
+  // Listeners run in order, so a screen's own has given the terminal back by then.
+  process.once("exit", () => process.stderr.write(`\nExited at once. To go on: archer --resume ${id}\n`));
+  process.exit(EXIT.interrupted);
+}
+
+export function proofLines(state: RunState, env: Env): string[] {
+  const { checks, criteria, findings } = state.proof;
   const rows = [
-    ...checks.map((check) => ["  check", `${check.command}: ${checkLabel(check)}`]),
-    ...criteria.map(({ id, status, text, evidence }) => [
-      `  ${status}`,
+    ...checks.flatMap((check): Row[] => [
+      [check.status === "red" ? "bad" : "plain", "check", `${check.command}: ${checkLabel(check)}`],
+      ...(check.status === "red" && check.last && !losesFolder(state)
+        ? [["muted", "", join(runFolder(env, state.id), check.last.log)] satisfies Row]
+        : []),
+    ]),
+    ...criteria.map(({ id, status, text, evidence }): Row => [
+      status === "unmet" ? "bad" : "plain",
+      status,
       `${id} ${oneLine(text, 80)}${evidence.length > 0 ? ` (${listSome(evidence, 2)})` : ""}`,
     ]),
-    ...findings.map((finding) => [`  ${finding.status}`, findingLabel(finding)]),
+    ...findings.map((finding): Row => [isBlocking(finding) ? "bad" : "plain", finding.status, findingLabel(finding)]),
   ];
-  return rows.length > 0 ? ["", ...columns(rows)] : [];
+  const lines = columns(rows.map(([, status, text]) => [`  ${status}`, text]));
+  return rows.length > 0 ? ["", ...lines.map((line, index) => paint(rows[index]![0], line))] : [];
 }
 
 function uncommittedLines(state: RunState): string[] {

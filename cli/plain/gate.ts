@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { changedFiles, readDiff, readFileAt, readReport, type Archer, type Env, type Run } from "../../core/index.ts";
+import { changedFiles, readDiff, readFileAt, type Archer, type Env, type Run } from "../../core/index.ts";
 import {
   changesLabel,
   type ChangeRequest,
@@ -7,7 +7,10 @@ import {
   type GateQuestion,
   type Tone,
 } from "../../core/protocol/index.ts";
+import { reportText } from "../report-text.ts";
+import { holdingAsides } from "./aside.ts";
 import { BELL, whileOpen, withPrompter, type Prompter } from "./ask.ts";
+import { proofLines } from "./ending.ts";
 import { columns, paint, print, printError } from "./output.ts";
 
 const MOST_FILES_LISTED = 30;
@@ -28,20 +31,22 @@ export async function holdGate(archer: Archer, run: Run, question: GateQuestion,
   while (!signal.aborted) {
     const next = await withPrompter(signal, (prompter) => askReview(gate, prompter));
     // The prompter is closed by now, so OpenCode has the keyboard to itself.
-    if (next === "take over") await takeOver(gate, signal).catch(printError);
+    if (next === "take over") await holdingAsides(() => takeOver(gate, signal)).catch(printError);
     else run.send({ type: "answer", question: question.id, answer: next });
   }
 }
 
 async function showChange({ run, question, env }: Gate): Promise<void> {
   const { reviewedStep, range, step } = question;
-  const { appRunCommand } = run.state.plan.settings;
+  const { plan, repository } = run.state;
+  const { appRunCommand } = plan.settings;
   const [files, report] = await Promise.all([
     changedFiles(env, run.state, range),
-    reviewedStep && readReport(env, run.state.id, reviewedStep),
+    reviewedStep && reportText(env, run.state, reviewedStep),
   ]);
   print("", `${BELL}${paint("accent", `── ${step}: your review ──`)}`);
   if (report) print("", paint("plain", report.trimEnd()));
+  print(...proofLines(run.state, env));
   print("", paint("strong", `The change so far: ${changesLabel(files)}`));
   const rows = files
     .slice(0, MOST_FILES_LISTED)
@@ -51,19 +56,15 @@ async function showChange({ run, question, env }: Gate): Promise<void> {
       binary ? "binary" : `+${additions} −${deletions}`,
     ]);
   print(...columns(rows), ...(files.length > rows.length ? [`  and ${files.length - rows.length} more`] : []), "");
-  print(
-    paint(
-      "muted",
-      `You can edit the files in ${run.state.repository.directory}. What you change is committed with your answer.`,
-    ),
-  );
+  if (repository.directory !== repository.root) print(paint("plain", `The files are in ${repository.directory}`));
+  print(paint("muted", "Edit the files by hand if you like. Your edits are committed with your answer."));
   if (appRunCommand) print(paint("muted", `Without an answer, the app starts in 10 seconds: ${appRunCommand}`));
 }
 
 async function askReview(gate: Gate, prompter: Prompter): Promise<GateAnswer | "take over"> {
-  const { run, question, env } = gate;
-  const app = run.state.plan.settings.appRunCommand ? "[s]tart or restart the app, " : "";
-  const prompt = `review? [a]pprove, [n]otes, [d]iff, [t]ake over in OpenCode, ${app}[q]uit >`;
+  const { run } = gate;
+  const app = run.state.plan.settings.appRunCommand ? "[s]tart the app, " : "";
+  const prompt = `review? [a]pprove, [n]otes, [d]iff, [t]ake over, ${app}[q]uit >`;
   for (;;) {
     const choice = await prompter.choose(prompt, ["approve", "notes", "diff", "take", "start", "quit"], {
       speltOut: ["abort"],
@@ -73,20 +74,20 @@ async function askReview(gate: Gate, prompter: Prompter): Promise<GateAnswer | "
     if (choice.word === "approve") return { choice: "approve" };
     run.send({ type: choice.word === "start" ? "startApp" : "holdApp" });
     if (choice.word === "take") return "take over";
-    if (choice.word === "diff") {
-      const lines = (await readDiff(env, run.state, question.range)).trimEnd().split("\n");
-      print(
-        lines
-          .map((line) => paint(line.startsWith("diff ") ? "strong" : (DIFF_TONES[line[0] ?? ""] ?? "plain"), line))
-          .join("\n"),
-      );
-    }
+    if (choice.word === "diff") await showDiff(gate).catch(printError);
     const request = choice.word === "notes" ? await readNotes(gate, prompter, choice.rest) : undefined;
     if (request) return { choice: "changes", ...request };
   }
 }
 
-/** `first` is a note that was typed right after the `n`, and is then the only one. */
+async function showDiff({ run, question, env }: Gate): Promise<void> {
+  const diff = (await readDiff(env, run.state, question.range)).trimEnd() || "Nothing has changed.";
+  const painted = (line: string): string =>
+    paint(line.startsWith("diff ") ? "strong" : (DIFF_TONES[line.charAt(0)] ?? "plain"), line);
+  print(diff.split("\n").map(painted).join("\n"));
+}
+
+/** `first` is a note that was typed right after the `n`, and then no more are asked for. */
 async function readNotes(
   { run, question, env }: Gate,
   prompter: Prompter,
@@ -94,8 +95,13 @@ async function readNotes(
 ): Promise<ChangeRequest | undefined> {
   const lines = first ? [first] : [];
   if (!first) {
-    print(paint("muted", "One note per line; start with file:line to comment on code. An empty line sends them."));
-    for (let line = await prompter.ask(">"); line; line = await prompter.ask(">")) lines.push(line);
+    print(paint("muted", "An empty line sends your notes. One that starts with file:line quotes that code."));
+  }
+  // An empty line inside pasted text is a part of it.
+  while (prompter.hasMore || (!first && lines.at(-1) !== "")) {
+    const line = await prompter.ask(">");
+    if (line === undefined) break;
+    lines.push(line);
   }
   const notes: string[] = [];
   const comments: ChangeRequest["comments"] = [];
@@ -106,10 +112,11 @@ async function readNotes(
     if (code === undefined) notes.push(line);
     else comments.push({ file: file!, line: Number(number), code, text: text! });
   }
-  return lines.length > 0 ? { notes: notes.join("\n"), comments } : undefined;
+  return lines.some(Boolean) ? { notes: notes.join("\n").trim(), comments } : undefined;
 }
 
 async function takeOver({ archer, run, question, env }: Gate, signal: AbortSignal): Promise<void> {
+  print(paint("muted", "Opening OpenCode. Quit it to come back here."));
   const launch = await archer.takeOverInterface(run.state, question);
   await execa(launch.file, launch.args, {
     cwd: launch.cwd,

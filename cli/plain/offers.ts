@@ -30,7 +30,7 @@ async function offerForDirtyTree(prompter: Prompter, { message }: Problem): Prom
 
 async function offerModels(prompter: Prompter, { models }: Problem): Promise<RunOptions | undefined> {
   const { missing, available } = models!;
-  print(paint("warning", `Your OpenCode does not offer ${missing.join(", ")}. These can stand in:`));
+  print(paint("warning", `Your OpenCode does not offer ${missing.join(", ")}.`), "These can stand in:");
   for (let matches = available; ;) {
     const shown = matches.slice(0, MOST_MODELS_LISTED);
     print(...shown.map(({ id }, index) => `${String(index + 1).padStart(4)}  ${oneLine(id)}`));
@@ -40,7 +40,10 @@ async function offerModels(prompter: Prompter, { models }: Problem): Promise<Run
     const model = /^\d+$/.test(typed)
       ? shown[Number(typed) - 1]?.id
       : modelNames(available).find((name) => name === typed);
-    if (model) return { substituteModel: model };
+    if (model) {
+      print(paint("muted", "That is for this run. To keep a model, set it in `archer config`."));
+      return { substituteModel: model };
+    }
     const found = available.filter(({ id }) => id.toLowerCase().includes(typed.toLowerCase()));
     matches = found.length > 0 ? found : available;
   }

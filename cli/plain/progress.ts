@@ -1,25 +1,18 @@
 import type { Archer, Env, Run } from "../../core/index.ts";
-import {
-  activityLabel,
-  formatDuration,
-  formatTime,
-  MODE_LABELS,
-  type FeedLine,
-  type RunState,
-} from "../../core/protocol/index.ts";
-import { paint, print } from "./output.ts";
+import { activityLabel, formatDuration, MODE_LABELS, type FeedLine, type RunState } from "../../core/protocol/index.ts";
+import { printFeedLine } from "./aside.ts";
+import { isTerminal } from "./output.ts";
 import { askQuestion } from "./questions.ts";
 
 /** After this much silence, a line says what the run is waiting for. */
 const SILENCE_MS = 30_000;
+const UNATTENDED = "Without a terminal there is no review gate, and what would be asked is rejected.";
 
 /** A line per event that matters, and the questions in between, until the run ends. */
 export async function showProgress(archer: Archer, run: Run, env: Env): Promise<RunState> {
   let asking: Promise<void> | undefined;
-  // Parallel steps go on while one asks. Their lines wait, so that the question stays in sight.
-  const held: string[] = [];
   const heartbeat = setInterval(() => {
-    if (!asking) print(...waitingLines(run.state, Date.now()).map(formatLine));
+    if (!asking) waitingLines(run.state, Date.now()).forEach(printFeedLine);
   }, SILENCE_MS);
 
   function askNext(): void {
@@ -27,7 +20,6 @@ export async function showProgress(archer: Archer, run: Run, env: Env): Promise<
     if (asking || !question) return;
     asking = askQuestion(archer, run, question, env).finally(() => {
       asking = undefined;
-      print(...held.splice(0));
       askNext();
     });
   }
@@ -36,11 +28,8 @@ export async function showProgress(archer: Archer, run: Run, env: Env): Promise<
     const line = feed.at(-1);
     if (line?.sequence === sequence && event.type !== "question.asked") {
       const isFirst = event.type === "run.started" || event.type === "run.resumed";
-      const text = formatLine(
-        isFirst ? { ...line, text: `${line.text}; permission mode: ${MODE_LABELS[mode]}` } : line,
-      );
-      if (asking && run.state.questions[0]?.kind !== "gate") held.push(text);
-      else print(text);
+      printFeedLine(isFirst ? { ...line, text: `${line.text}; permissions: ${MODE_LABELS[mode]}` } : line);
+      if (isFirst && !isTerminal()) printFeedLine({ ...line, tone: "muted", text: UNATTENDED });
       heartbeat.refresh();
     }
     if (event.type === "question.asked") queueMicrotask(askNext);
@@ -59,8 +48,4 @@ function waitingLines({ steps, questions, feed }: RunState, at: number): Omit<Fe
   return feed
     .slice(-1)
     .map((last) => ({ ...last, at, tone: "muted", text: `${last.text} (${formatDuration(at - last.at)} so far)` }));
-}
-
-function formatLine({ at, step, tone, text }: Omit<FeedLine, "sequence">): string {
-  return `${paint("muted", formatTime(at))} ${step ? `${paint("accent", step)} ` : ""}${paint(tone, text)}`;
 }

@@ -7,6 +7,7 @@ import {
   type Question,
   type RecoveryQuestion,
 } from "../../core/protocol/index.ts";
+import { holdingAsides } from "./aside.ts";
 import { BELL, whileOpen, withPrompter, type Prompter } from "./ask.ts";
 import { holdGate } from "./gate.ts";
 import { paint, print } from "./output.ts";
@@ -15,9 +16,10 @@ import { paint, print } from "./output.ts";
 export async function askQuestion(archer: Archer, run: Run, question: Question, env: Env): Promise<void> {
   if (question.kind === "gate") return holdGate(archer, run, question, env);
   const signal = whileOpen(run, question);
-  const answer = await withPrompter(signal, (prompter) =>
-    question.kind === "permission" ? askPermission(prompter, run, question) : askRecovery(prompter, question),
-  );
+  const ask = (prompter: Prompter): Promise<Answer | undefined> =>
+    question.kind === "permission" ? askPermission(prompter, run, question) : askRecovery(prompter, question);
+  // Parallel steps go on while one asks. Their lines wait, so that the question stays in sight.
+  const answer = await holdingAsides(() => withPrompter(signal, ask));
   if (answer) run.send({ type: "answer", question: question.id, answer });
 }
 
@@ -27,10 +29,13 @@ async function askPermission(
   { step, action, reason, patterns }: PermissionQuestion,
 ): Promise<Answer | undefined> {
   print(
-    `${BELL}${paint("warning", `${step} asks, because ${reason}:`)}`,
+    "",
+    `${BELL}${paint("warning", `${step} asks for permission`)}`,
     paint("strong", action.replaceAll(/^/gm, "  ")),
-    paint("muted", `Always allows ${patterns.join(", ")} for this run. A note may follow r.`),
-    paint("muted", `The mode is ${MODE_LABELS[run.state.mode]}; type yolo, smart or off to change it.`),
+    `${paint("muted", "Why    ")} ${paint("plain", reason)}`,
+    ...(patterns.length > 0 ? [paint("muted", `Always  allows ${patterns.join(", ")} for the rest of this run`)] : []),
+    paint("muted", "Reject  takes a note for the agent: r use the test database"),
+    paint("muted", `Mode    ${MODE_LABELS[run.state.mode]}; type yolo, smart or off to change it`),
   );
   for (;;) {
     const choice = await prompter.choose("approve? [o]nce, [a]lways, [r]eject >", ["once", "always", "reject"], {

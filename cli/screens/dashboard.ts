@@ -1,6 +1,7 @@
 import type { Archer, Run, Env } from "../../core/index.ts";
 import type { GateQuestion, Question, RunState, StepState } from "../../core/protocol/index.ts";
-import { EXIT } from "../exit-codes.ts";
+import { printFeedLine } from "../plain/aside.ts";
+import { exitAtOnce } from "../plain/ending.ts";
 import { holdGate } from "../plain/gate.ts";
 import { Screen, type Binding, type View } from "./kit/index.ts";
 import { LiveView } from "./live/live-view.ts";
@@ -21,11 +22,7 @@ export async function showDashboard(archer: Archer, run: Run, env: Env): Promise
   const open = (step: StepState): Promise<void> => openSession({ screen, archer, env }, state(), step);
 
   function interrupt(): void {
-    if (isStopping) {
-      // Listeners run in order, so the screen's own has given the terminal back by then.
-      process.once("exit", () => console.log(`Exited at once. To go on: archer --resume ${run.state.id}`));
-      process.exit(EXIT.interrupted);
-    }
+    if (isStopping) exitAtOnce(run.state);
     isStopping = true;
     run.send({ type: "stop" });
   }
@@ -37,7 +34,8 @@ export async function showDashboard(archer: Archer, run: Run, env: Env): Promise
 
   /** A gate that ends without a yes or notes ends the run, so there is nothing to come back to. */
   async function stepAside(gate: GateQuestion): Promise<void> {
-    const unsubscribe = run.subscribe((event) => {
+    const unsubscribe = run.subscribe((event, { feed }) => {
+      if (event.type === "notice") printFeedLine(feed.at(-1)!);
       const isClosed = event.type === "question.closed" && event.question === gate.id;
       if (isClosed && (event.answer?.choice ?? "abort") === "abort") screen.close();
     });

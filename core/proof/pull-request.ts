@@ -12,14 +12,17 @@ import {
   verdictReasons,
 } from "./sections.ts";
 
+const REASON_TITLE = /^[\W\d]*(why|problem( statement)?|motivation|background|context)\W*$/i;
+
 /** PR.md: what a reviewer who has not seen the run needs. `reports` are by step. */
 export function renderPullRequest(state: RunState, prd: string, reports: Record<string, string>): string {
   const { proof } = state;
   const changed = state.steps.filter(({ status, commits }) => status === "done" && commits.length > 0);
   const mainReport = new Map(Object.entries(reports)).get(changed[0]?.name ?? "");
+  const reason = reasonIn(prd);
   const text = paragraphs(
     `# ${inline(state.title)}`,
-    section("Why", openingOf(prd)),
+    section("Why", reason === inline(state.title) ? "" : reason),
     section(
       "What",
       paragraphs(
@@ -37,9 +40,16 @@ export function renderPullRequest(state: RunState, prd: string, reports: Record<
   return `${printable(text)}\n`;
 }
 
-/** The PRD's first paragraph of prose. */
-function openingOf(prd: string): string {
+/** The PRD's first paragraph of prose: under a heading that gives the reason, if it has one. */
+function reasonIn(prd: string): string {
   const tokens = blocksOf(prd.replace(/^---\n.*?\n---\n/s, ""));
-  const start = tokens.findIndex(({ type, level }) => type === "paragraph_open" && level === 0);
-  return start < 0 ? "" : inline(tokens[start + 1]!.content);
+  const prose = tokens.flatMap(({ type, level }, index) =>
+    type === "paragraph_open" && level === 0
+      ? {
+          text: tokens[index + 1]!.content,
+          title: tokens[index - 1]?.type === "heading_close" ? tokens[index - 2]!.content : "",
+        }
+      : [],
+  );
+  return inline((prose.find(({ title }) => REASON_TITLE.test(title)) ?? prose[0])?.text ?? "");
 }

@@ -5,6 +5,7 @@ import {
   formatDuration,
   formatTokens,
   isResumable,
+  keptWorkLabel,
   listSome,
   OUTCOME_LABELS,
   outcomeOf,
@@ -83,6 +84,7 @@ function stepText(step: StepState, report: string | undefined, state: RunState):
     `### ${step.name}${step.summary ? `: ${inline(step.summary)}` : ""}`,
     facts.filter(Boolean).join(" · "),
     step.problem && step.problem.message !== state.problem?.message && problemText(step.problem),
+    inline(keptWorkLabel(step) ?? ""),
     report && embedded(report, 3),
   );
 }

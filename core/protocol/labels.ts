@@ -75,7 +75,7 @@ export function stepTraits(step: AgentStepPlan, modelOrigin: string): string {
     step.readOnly && "read-only",
     step.fixRounds > 0 && plural(step.fixRounds, "fix round"),
     step.fallbackModels.length > 0 && `falls back to ${step.fallbackModels.join(", ")}`,
-    step.when && `when the change touches ${listSome(step.when.changed, 3)}`,
+    step.when && `when the change touches ${oneLine(step.when.changed.join(", "), 60)}`,
   ];
   return traits.filter(Boolean).join("; ");
 }
@@ -83,6 +83,12 @@ export function stepTraits(step: AgentStepPlan, modelOrigin: string): string {
 export function changesLabel(files: readonly FileChange[]): string {
   const sum = (key: "additions" | "deletions"): number => files.reduce((total, file) => total + file[key], 0);
   return `${plural(files.length, "file")}, +${sum("additions")} −${sum("deletions")}`;
+}
+
+/** For a step that stopped with files written. */
+export function keptWorkLabel({ name, status, written }: StepState): string | undefined {
+  if (written.length === 0 || (status !== "failed" && status !== "interrupted")) return undefined;
+  return `The unfinished work of ${name} is kept, uncommitted: ${listSome(written)}`;
 }
 
 export function checkLabel({ status, brokenBy, redAtStart, last }: Check): string {

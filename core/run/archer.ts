@@ -17,7 +17,7 @@ import { loadRun } from "../runs/index.ts";
 import type { Env } from "../system/home.ts";
 import type { Services } from "./context.ts";
 import type { Diagnosis } from "./doctor.ts";
-import { launchOnStderr } from "./gate/launch.ts";
+import { launchPiped } from "./gate/launch.ts";
 import type { Run } from "./live-run.ts";
 import type { Preview } from "./setup/preview.ts";
 import type { ResumeRequest } from "./setup/resume.ts";
@@ -32,6 +32,8 @@ export interface ArcherOptions {
   opencodePath?: string;
   /** How the user's app gets a terminal at a gate. */
   launchApp?: (launch: Launch) => Launched;
+  /** Without `launchApp`: gets each line that the app prints. */
+  onAppOutput?: (line: string) => void;
 }
 
 /** A host's way to runs. It owns one OpenCode server, for any number of runs and folders. */
@@ -41,7 +43,12 @@ export class Archer {
   /** Runs whose folders go after a success, once the host has finished showing them. */
   private readonly unkept = new Set<string>();
 
-  constructor({ env, opencodePath, launchApp = (launch) => launchOnStderr(env, launch) }: ArcherOptions) {
+  constructor({
+    env,
+    opencodePath,
+    onAppOutput,
+    launchApp = (launch) => launchPiped(env, launch, onAppOutput),
+  }: ArcherOptions) {
     this.services = { env, opencode: createOpenCode({ env, path: opencodePath }), launchApp };
   }
 

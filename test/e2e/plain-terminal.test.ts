@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
-import { adds, inOrder, pipelineSandbox, report, shell, step, write } from "../support/scenes.ts";
+import { adds, inOrder, pipelineSandbox, report, shell, step, write, type Turn } from "../support/scenes.ts";
 import { createTerminal } from "../support/terminal.ts";
 
 const ARGS = ["Add a page", "--no-tui"];
@@ -82,6 +82,51 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
   });
 });
 
+test("at a gate the app starts by itself, and its lines keep off the prompt and off OpenCode's interface", async () => {
+  let release!: (turn: Turn) => void;
+  const released = new Promise<Turn>((settle) => (release = settle));
+  const box = await pipelineSandbox({
+    scripts: {
+      a: inOrder(write("a.txt"), () => released, report("Heed the notes")),
+      me: inOrder(write("mine.txt"), { text: "HANDED BACK" }),
+    },
+    steps: [step("a"), "human-review"],
+  });
+  const app = String.raw`printf '\033[2Jup\n'; until [ -f mine.txt ]; do sleep 0.1; done; echo reloaded; touch ../said; sleep 600`;
+  const flags = ["--app-run-command", app, "--interactive-model", "scripted/me", "--interactive-variant", "high"];
+  const terminal = createTerminal(box, [...ARGS, ...flags], { columns: 120, rows: 50 });
+
+  await terminal.waitFor("write a.txt");
+  terminal.press("approve\r");
+  await terminal.waitFor(/^approve$/m);
+  release(report("Add a"));
+  expect(await terminal.waitFor("review?")).not.toContain("```archer");
+  terminal.press("d");
+  await terminal.waitFor(/report on: Add a[^]*Starting the app[^]*\napp │ up\nreview\? .* > d$/m);
+  terminal.press("\r");
+  await terminal.waitFor(/^\+a\.txt\nreview\?/m);
+
+  terminal.press("t\r");
+  await terminal.waitFor(/Archer-Review.*me/);
+  terminal.press("Do it");
+  await terminal.waitFor("Do it");
+  terminal.press("\r");
+  await expect.poll(() => existsSync(join(box.root, "said"))).toBe(true);
+  await terminal.waitFor("HANDED BACK");
+  expect(terminal.seen.output).not.toContain("m reloaded");
+  expect(box.requestsOf("me")[0]!.body.reasoning_effort).toBe("high");
+  terminal.press("\u0003");
+  await terminal.waitFor(/Back in Archer[^]*app │ reloaded\nreview\?/);
+
+  terminal.press("n\r", "A pasted text\r\rin two paragraphs\r", "\r");
+  await terminal.waitFor(/Heed the notes[^]*review\?/);
+  expect(box.requestsOf("a").at(-1)!.last).toContain("A pasted text\n\nin two paragraphs");
+  expect(box.filesIn("HEAD")).toEqual(["mine.txt"]);
+  terminal.close();
+  await expect.poll(box.processes).toEqual([]);
+  expect(box.metadata().status).toBe("interrupted");
+});
+
 test("a dirty tree and missing models are offered their cures, and an interrupted step can be committed as it is", async () => {
   const box = await pipelineSandbox({
     scripts: { a: inOrder(write("a.txt"), { hang: true }), b: adds("b") },
@@ -96,6 +141,7 @@ test("a dirty tree and missing models are offered their cures, and an interrupte
   await expect.poll(() => box.requestsOf("a").length).toBe(2);
   first.press("\u0003");
   expect(await first.exited()).toBe(130);
+  expect(first.text()).toMatch(/The unfinished work of a is kept, uncommitted: .*a\.txt/);
   expect(existsSync(join(box.repo, "a.txt"))).toBe(true);
 
   const second = createTerminal(box, ["--resume", box.runId(), "--no-tui"], SIZE);
@@ -121,4 +167,13 @@ test("hand edits that the hook refused at a gate are committed by the resume, al
 
   expect((await box.archer(["--resume", box.runId(), "--no-verify"])).exitCode).toBe(0);
   expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["hand.txt"], ["b.txt"]]);
+});
+
+test("a wait for OpenCode is shown", async () => {
+  const box = await pipelineSandbox({ scripts: { a: [] } });
+  box.write("../opencode", "#!/bin/sh\nsleep 600\n", 0o755);
+  const terminal = createTerminal(box, ARGS, { env: { ARCHER_OPENCODE: join(box.root, "opencode") } });
+  await terminal.waitFor("Waiting for OpenCode to say its version");
+  terminal.press("\u0003");
+  expect(await terminal.exited()).toBe(130);
 });

@@ -44,6 +44,7 @@ const REFUSALS: Refusal[] = [
   ["a mistyped command", ["docter"], /Did you mean `archer doctor`/],
   ["a guessed command", ["status"], /Did you mean `archer runs`/],
   ["a lone word", ["cancel"], /"cancel" is no command/],
+  ["a short word with a capital", ["Up"], /"Up" is no command/],
   ["a prompt without quotes", ["add", "a", "page"], /archer 'add a page'/],
   ["a file as prompt", ["README.md"], /--prompt-file README\.md/],
   ["an unknown flag", [PRD, "--yollo"], /Did you mean --yolo/],

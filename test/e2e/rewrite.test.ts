@@ -169,6 +169,9 @@ test("rewind spares a file that the user keeps ignored, and takes what a killed 
 test("a finish that is killed while a hook waits loses no commit", async () => {
   const box = await pipelineSandbox({ scripts: { a: adds("a"), b: adds("b") } });
   await box.archer([PRD]);
+  // A later run without commits is not the one to finish.
+  box.model.scripts.a = [];
+  expect((await box.archer([PRD, "--only", "a"])).exitCode).toBe(0);
   box.write(".git/hooks/commit-msg", '#!/bin/sh\nrm "$0"\nkill -9 "$(cat ../pid)"\nexit 1\n', 0o755);
   const finishing = box.archer(["finish"]);
   box.write("../pid", String(finishing.pid));

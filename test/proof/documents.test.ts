@@ -92,3 +92,9 @@ test("the pull request says what and why, with the proof and the cost", () => {
   expect(text).toMatch(/Needs attention.*broken by build.*## Open findings.*F2.*By design.*\$0\.00/s);
   expect(text).not.toContain("Fixed one");
 });
+
+test("the pull request's reason is the PRD's, not its byline or its title again", () => {
+  const prd = "# Search\n\nOwner: Books team\n\n## 1. Problem\n\nNobody finds a book.";
+  expect(renderPullRequest(completed, prd, {})).toContain("## Why\n\nNobody finds a book.");
+  expect(renderPullRequest(completed, completed.title, {})).not.toContain("## Why");
+});

@@ -80,6 +80,8 @@ interface TextOptions extends Message {
   action?: string;
   /** Narrowed as the user types. ↑ ↓ pick one and Tab completes. It is asked for each frame, so it may fill late. */
   suggestions?(): readonly string[];
+  /** The text is a list with commas, and the suggestions are for its last item. */
+  isList?: boolean;
   /** Says what is wrong with a text, which is then not taken. */
   validate?(text: string): string | undefined;
 }
@@ -93,13 +95,16 @@ export function textPrompt(options: TextOptions): Prompt<string | undefined> {
     let [filter, picked, fault] = ["", -1, ""];
     const matches = (): string[] => fuzzyFilter([...(options.suggestions?.() ?? [])], filter, (text) => text);
     const move = (by: number): number => (picked = Math.max(-1, Math.min(picked + by, matches().length - 1)));
-    const edited = (): unknown => ([filter, picked, fault] = [input.getValue().trim(), -1, ""]);
+    const settled = (): string => (options.isList ? /^(.*, *)?/.exec(input.getValue())![0] : "");
+    const edited = (): unknown => ([filter, picked, fault] = [input.getValue().slice(settled().length).trim(), -1, ""]);
+    const textWith = (match: string | undefined): string =>
+      match === undefined ? input.getValue() : settled() + match;
     const complete = (): void => {
-      input.setValue(oneLine(matches()[Math.max(0, picked)] ?? input.getValue(), Infinity));
+      input.setValue(oneLine(textWith(matches()[Math.max(0, picked)]), Infinity));
       edited();
     };
     const submit = (): void => {
-      const text = matches()[picked] ?? input.getValue().trim();
+      const text = textWith(matches()[picked]).trim();
       fault = options.validate?.(text) ?? "";
       if (!fault) answer(text);
     };

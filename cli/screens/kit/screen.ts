@@ -97,7 +97,7 @@ export class Screen {
       return await (this.#work = work());
     } finally {
       this.#work = undefined;
-      this.#endFlash();
+      this.endFlash();
     }
   }
 
@@ -124,8 +124,8 @@ export class Screen {
 
   /** A line in place of the hints, for a few seconds or until the next key. */
   flash(text: string, ink: Ink = "good"): void {
-    this.#endFlash();
-    this.#flash = { text: clean(text).replaceAll("\n", " "), ink, timer: setTimeout(() => this.#endFlash(), FLASH_MS) };
+    this.endFlash();
+    this.#flash = { text: clean(text).replaceAll("\n", " "), ink, timer: setTimeout(() => this.endFlash(), FLASH_MS) };
     this.#flash.timer.unref();
     this.redraw();
   }
@@ -138,7 +138,7 @@ export class Screen {
       .finally(() => this.redraw());
   }
 
-  #endFlash(): void {
+  endFlash(): void {
     clearTimeout(this.#flash?.timer);
     this.#flash = undefined;
     this.redraw();
@@ -172,7 +172,7 @@ export class Screen {
 
   #press(data: string): void {
     if (!this.#view || this.#work) return;
-    this.#endFlash();
+    this.endFlash();
     const dialog = this.#dialog();
     const screenKey = findBinding(dialog ? (dialog.spec.screenKeys ?? []) : this.#keys(this.#view), data);
     const binding = screenKey ?? findBinding(dialog?.keys() ?? [], data);

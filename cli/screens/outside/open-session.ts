@@ -22,6 +22,7 @@ export async function openSession(
   );
   const script = writeLaunchScript({ ...launch, env: { ...Object.fromEntries(inherited), ...launch.env } });
   if (await openInNewTerminal(script.path, env)) return screen.flash(`Opened the session of ${step.name}.`);
+  screen.endFlash();
   const text = `No new terminal could be opened. Run this in another one, while this screen is open:\n\n${script.command}`;
   const key = await screen.ask(choice({ title: `The session of ${step.name}`, text }, { h: "open it here" }));
   if (key) await runHere(screen, launch, env);

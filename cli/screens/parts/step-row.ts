@@ -22,6 +22,7 @@ export function stepRow(step: Step, width: number, sign = mark(step.status)): st
 /** The width of a pane that lists these steps, on a screen this wide. */
 export function stepsPaneWidth(steps: readonly Step[], screenWidth: number): number {
   const marks = 4;
-  const needed = PANE_FRAME.width + marks + widest(steps.map(({ name }) => name)) + TIME_WIDTH + COST_WIDTH + 2;
+  const row = marks + widest(steps.map(({ name }) => name)) + TIME_WIDTH + COST_WIDTH + 2;
+  const needed = PANE_FRAME.width + Math.max(row, WIDTH_WITH_FIGURES + 2);
   return Math.min(Math.max(needed, Math.min(50, Math.floor(screenWidth * 0.3))), Math.floor(screenWidth * 0.45));
 }

@@ -1,8 +1,9 @@
-import { readDiff, readReport, readSummary, type Env } from "../../../core/history.ts";
+import { readDiff, readSummary, type Env } from "../../../core/history.ts";
 import {
   changeRange,
   elapsed,
   formatDuration,
+  keptWorkLabel,
   oneLine,
   shortCommit,
   stepRange,
@@ -11,6 +12,7 @@ import {
   type RunState,
   type StepState,
 } from "../../../core/protocol/index.ts";
+import { reportText } from "../../report-text.ts";
 import { theme, wrap } from "../kit/index.ts";
 import { facts, mark, section } from "../parts/marks.ts";
 import { proofLines } from "../parts/proof-lines.ts";
@@ -43,7 +45,7 @@ export function runPages(env: Env, state: RunState): Page[] {
 export function stepPages(env: Env, state: RunState, step: StepState): Page[] {
   const report: Source = {
     key: `report ${step.name} ${step.attempt} ${step.status}`,
-    read: async () => (step.hasReport ? readReport(env, state.id, step.name) : undefined),
+    read: async () => (step.hasReport ? reportText(env, state, step.name) : undefined),
     draw: markdownLines,
     whenEmpty: step.summary ? oneLine(step.summary) : "There is no report.",
   };
@@ -64,12 +66,14 @@ function diffSource(env: Env, state: RunState, range: CommitRange | undefined): 
 }
 
 function outcomeLines(step: StepState, width: number): string[] {
+  const kept = keptWorkLabel(step);
   const time = step.startedAt !== undefined && formatDuration(elapsed(step.clock, Date.now()));
   return [
     ...wrap(facts(step.status, time, step.model && oneLine(step.model)), width, `${mark(step.status)} `),
     ...(step.session ? [`  ${theme.muted(usageLabel(step.usage))}`] : []),
     ...step.commits.flatMap((commit) => wrap(commitLabel(commit), width, "  ")),
     ...(step.problem ? ["", ...problemLines(step.problem, width)] : []),
+    ...(kept ? ["", ...wrap(oneLine(kept, 2000), width)] : []),
   ];
 }
 
@@ -78,12 +82,11 @@ function commitLabel({ id, subject }: { id: string; subject: string }): string {
 }
 
 function overview(state: RunState, width: number): string[] {
-  const uncommitted = uncommittedGroups(state).flatMap(({ label, files }) =>
-    section(
-      label,
-      files.map((path) => `  ${oneLine(path)}`),
-    ),
-  );
+  const uncommitted = uncommittedGroups(state).flatMap(({ label, files }) => [
+    "",
+    ...wrap(theme.bold(label), width),
+    ...files.map((path) => `  ${oneLine(path)}`),
+  ]);
   const commits = state.squashed ? [] : state.steps.flatMap((step) => step.commits.map(commitLabel));
   const all = [...proofLines(state.proof, width), ...uncommitted, ...section("Commits", commits)].slice(1);
   return all.length > 0 ? all : [theme.muted("No checks, findings, criteria or commits.")];

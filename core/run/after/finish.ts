@@ -62,16 +62,20 @@ async function messageOf({ id, title, steps }: RunState): Promise<string> {
   const points = steps.flatMap(({ commits }) =>
     commits.map(({ subject }) => `- ${subject.replace(/^archer\(.*?\): /, "")}`),
   );
-  return `${(await holdsSecret(title)) ? `Run ${id}` : oneLine(title, 72)}\n\n${points.join("\n")}\n`;
+  return `${(await holdsSecret(title)) ? `Run ${id}` : oneLine(title, 72)}\n\n${[...new Set(points)].join("\n")}\n`;
 }
 
 /** The id of the newest run on this checkout's branch, or in a worktree that was made from this checkout. */
 export async function latestRunIn(env: Env, directory: string): Promise<string> {
   const { git, root } = await openCheckout(directory, env);
   const { branch } = await positionOf(git);
-  const run = listRuns(env).runs.find(({ repository }) =>
+  const runs = listRuns(env).runs.filter(({ repository }) =>
     repository.directory === root ? repository.branch === branch : repository.root === root,
   );
+  // A review of the work does not hide the run that did it.
+  const run =
+    runs.find(({ status, steps }) => status !== "completed" || steps.some(({ commits }) => commits.length > 0)) ??
+    runs[0];
   if (run) return run.id;
   throw new ArcherError("usage", `No run has worked on branch ${branch} of ${root}.`, {
     cure: "Name a run. `archer runs` lists them.",

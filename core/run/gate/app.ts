@@ -1,4 +1,4 @@
-import { problemOf, type RunState } from "../../protocol/index.ts";
+import { problemOf, type RunState, type Tone } from "../../protocol/index.ts";
 import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { spawnTree, trackTree, type ProcessTree } from "../../system/processes.ts";
 import type { RunContext } from "../context.ts";
@@ -43,7 +43,7 @@ export class App {
     const command = this.run.recorder.state.plan.settings.appRunCommand;
     if (!command || !this.isGateOpen) return;
     this.inTurn(() => this.launch(command)).catch((error: unknown) => {
-      this.notify(`The app did not start: ${problemOf(error).message}`);
+      this.notify("warning", `The app did not start: ${problemOf(error).message}`);
       this.show("stopped");
     });
   }
@@ -55,6 +55,7 @@ export class App {
     await workspace.provisioned;
     if (this.isGateOpen) await this.launchEmulator();
     if (!this.isGateOpen) return;
+    this.notify("plain", `Starting the app: ${command}`);
     const tree = trackTree(env);
     const [file, ...args] =
       process.platform === "win32" ? [env.ComSpec ?? "cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
@@ -68,17 +69,25 @@ export class App {
     const running = { stop: () => tree.end(GRACE_MS).then(() => launched.stop()) };
     this.running = running;
     this.show("running");
-    void launched.exited.then(() => this.running === running && this.show("stopped"));
+    void launched.exited.then(() => {
+      if (this.running !== running) return;
+      this.notify("warning", "The app has ended by itself.");
+      this.show("stopped");
+    });
   }
 
   private async launchEmulator(): Promise<void> {
     const id = this.run.recorder.state.plan.settings.emulator;
     if (!id || this.emulator) return;
+    this.notify("plain", `Launching the emulator ${id}`);
     const options = { cwd: this.run.workspace.root, env: this.run.env, stdio: "ignore" } as const;
     this.emulator = spawnTree("flutter", ["emulators", "--launch", id], options);
     const { failed } = await this.emulator.subprocess;
     if (failed && this.isGateOpen)
-      this.notify(`\`flutter emulators --launch ${id}\` failed. \`flutter emulators\` lists those there are.`);
+      this.notify(
+        "warning",
+        `\`flutter emulators --launch ${id}\` failed. \`flutter emulators\` lists those there are.`,
+      );
   }
 
   private async stop(): Promise<void> {
@@ -92,7 +101,7 @@ export class App {
     if (this.run.recorder.state.app !== app) this.run.recorder.emit({ type: "app.changed", app });
   }
 
-  private notify(text: string): void {
-    this.run.recorder.emit({ type: "notice", tone: "warning", text });
+  private notify(tone: Tone, text: string): void {
+    this.run.recorder.emit({ type: "notice", tone, text });
   }
 }

@@ -1,18 +1,11 @@
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Launch, Launched } from "../../protocol/index.ts";
 import type { Env } from "../../system/home.ts";
 import { spawnTree } from "../../system/processes.ts";
 
-/** For a host without terminals of its own. Standard output stays free for `--json`. */
-export function launchOnStderr(env: Env, { file, args, cwd, env: extra }: Launch): Launched {
-  const tree = spawnTree(file, args, {
-    cwd,
-    env: { ...env, ...extra },
-    stdio: ["ignore", 2, 2],
-    windowsVerbatimArguments: true,
-  });
-  return { exited: tree.subprocess.then(() => {}), stop: () => tree.end() };
-}
+/** A process that has escaped the tree could hold the pipes for ever. */
+const LAST_LINES_MS = 500;
 
 /** For a host without terminals of its own, which shows the lines where they disturb nothing. */
 export function launchPiped(
@@ -29,5 +22,10 @@ export function launchPiped(
   });
   for (const input of [subprocess.stdout, subprocess.stderr])
     createInterface({ input }).on("line", (line) => onLine?.(line));
-  return { exited: subprocess.then(() => {}), stop: () => end() };
+  const exited = subprocess.then(() => {});
+  // Its last lines come before the host takes the terminal back.
+  return {
+    exited,
+    stop: () => end().then(() => Promise.race([exited, sleep(LAST_LINES_MS, undefined, { ref: false })])),
+  };
 }

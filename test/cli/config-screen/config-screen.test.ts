@@ -53,6 +53,10 @@ test("edits and saves both tabs, with OpenCode's models, and changes only what w
   screen.press(KEYS.tab, KEYS.enter);
   await screen.waitFor(/❯ +model +scripted\/careful/);
 
+  screen.press(KEYS.down, KEYS.enter, "any/first, caref", KEYS.tab, KEYS.enter);
+  await screen.waitFor(/❯ +fallbackModels +any\/first, scripted\/careful/);
+  screen.press("d");
+
   await screen.goTo("maxAttempts");
   screen.press(KEYS.enter, KEYS.ctrlU, "0", KEYS.enter);
   await screen.waitFor("It must be a whole number from 1 up.");
