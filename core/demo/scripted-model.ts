@@ -16,6 +16,8 @@ export interface Turn {
   headers?: Record<string, string>;
   /** Never answers. */
   hang?: boolean;
+  /** The answer stops before its finish reason: its stream ends, or stays open. */
+  cut?: "closed" | "open";
   delayMs?: number;
   finish?: string;
   usage?: { prompt_tokens: number; completion_tokens: number };
@@ -81,7 +83,9 @@ export async function startScriptedModel(scripts: Record<string, Script>): Promi
       response.end(JSON.stringify({ error: { message: turn.message ?? "scripted failure" } }));
     } else {
       response.writeHead(200, { "content-type": "text/event-stream" });
-      response.end(streamOf(turn, request, serial));
+      const [content, ...ending] = streamOf(turn, request, serial);
+      if (turn.cut === "open") response.write(content);
+      else response.end(turn.cut ? content : [content, ...ending].join(""));
     }
     request.endedAt = performance.now();
   }
@@ -118,7 +122,7 @@ function requestOf(body: ChatBody): ModelRequest {
   };
 }
 
-function streamOf(turn: Turn, request: ModelRequest, serial: number): string {
+function streamOf(turn: Turn, request: ModelRequest, serial: number): string[] {
   const isV2 = request.body.tools?.some(
     ({ function: tool }) => tool.name === "read" && tool.parameters.properties?.path,
   );
@@ -140,7 +144,7 @@ function streamOf(turn: Turn, request: ModelRequest, serial: number): string {
     { choices: [{ index: 0, delta: {}, finish_reason: turn.finish ?? (calls ? "tool_calls" : "stop") }], usage },
   ];
   const lines = chunks.map((chunk) => JSON.stringify({ id: `answer-${serial}`, model: request.model, ...chunk }));
-  return [...lines, "[DONE]"].map((line) => `data: ${line}\n\n`).join("");
+  return [...lines, "[DONE]"].map((line) => `data: ${line}\n\n`);
 }
 
 function forV2([name, { filePath, subagent_type, ...input }]: ToolCall): ToolCall {

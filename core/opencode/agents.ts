@@ -7,3 +7,6 @@ export const AGENTS: Record<Access, string> = {
   none: "archer-judge",
   user: "archer-review",
 };
+
+/** OpenCode's permissions that change nothing. */
+export const READING = ["read", "glob", "grep", "todowrite", "external_directory"];

@@ -8,11 +8,11 @@ export function cachePath(name: string, env: Env): string {
 }
 
 /** Gives the file's path, or undefined where it cannot be written: a cache only saves time. */
-export function writeCacheFile(name: string, content: unknown, env: Env): string | undefined {
+export function writeCacheFile(name: string, content: string, env: Env): string | undefined {
   const path = cachePath(name, env);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    replaceFile(path, JSON.stringify(content));
+    replaceFile(path, content);
     return path;
   } catch {
     return undefined;

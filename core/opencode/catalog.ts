@@ -27,7 +27,7 @@ export async function writePrunedCatalog(version: string, env: Env): Promise<str
     if (!catalog) return undefined;
     // Archers with different keys in their environments do not share a file.
     const name = createHash("sha256").update(Object.keys(catalog).join()).digest("hex").slice(0, 12);
-    return writeCacheFile(`catalog-${name}.json`, catalog, env);
+    return writeCacheFile(`catalog-${name}.json`, JSON.stringify(catalog), env);
   } catch {
     // OpenCode says better what is wrong with its files.
     return undefined;

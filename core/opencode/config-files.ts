@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parse, type ParseError } from "jsonc-parser";
 import { ArcherError } from "../protocol/index.ts";
-
 import { userHome, type Env } from "../system/home.ts";
 import { decodeText } from "../system/text.ts";
 import type { Settings } from "./driver.ts";
@@ -12,8 +11,7 @@ const FOLDERS = { STATE: ".local/state", CONFIG: ".config", CACHE: ".cache", DAT
 const NAMES = ["opencode.json", "opencode.jsonc"];
 
 /** What a repository's config may set. Its plugins and agents could undo Archer's rules. */
-const PROJECT_KEYS =
-  /^(provider|(en|dis)abled_providers|small_model|mcp|instructions|skills|compaction|shell|permission)$/;
+const PROJECT_KEYS = /^(provider|(en|dis)abled_providers|small_model|mcp|instructions|skills|compaction|permission)$/;
 
 /** OpenCode has these folders on every system. */
 export function opencodeFolder(kind: keyof typeof FOLDERS, env: Env): string {

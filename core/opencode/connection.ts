@@ -6,7 +6,7 @@ import type { Env } from "../system/home.ts";
 import type { PluginAnswers } from "./bridge.ts";
 import type { Dialect } from "./dialects.ts";
 import type { Driver, Endpoint } from "./driver.ts";
-import { withoutKeys } from "./outcome.ts";
+import { withoutKeys } from "./keys.ts";
 import type { Server } from "./server.ts";
 import { SessionOwners } from "./session-owners.ts";
 
@@ -67,12 +67,14 @@ export class Connection {
 
   readonly answers: PluginAnswers = {
     hello: async ({ directory }) => {
-      const settings = this.parts.dialect.projectSettings(directory, this.env);
+      const { dialect } = this.parts;
+      const settings = dialect.projectSettings(directory, this.env);
       this.#guarded.add(directory);
-      return { settings, shellEnv: this.server.shellEnv };
+      return { settings, shellEnv: { ...this.server.shellEnv, ...dialect.shellVariables(this.env) } };
     },
     request: (caller) => this.owners.settingsFor(caller),
     tool: (question) => this.owners.admit(question),
+    answered: (caller) => this.owners.hasAnswered(caller),
   };
 
   /** Loads the folder, once, and gives its models. */

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import type { SessionRef } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
 import { AGENTS } from "./agents.ts";
+import { writeCacheFile } from "./cache.ts";
 import { readProjectSettings } from "./config-files.ts";
 import type { Access, Driver, Endpoint, Settings } from "./driver.ts";
 import { BASE_PROMPT } from "./plugin/messages.ts";
@@ -15,9 +16,13 @@ export interface Dialect {
   /** Archer's part of OpenCode's configuration. */
   config: Settings;
   variables: Record<string, string>;
+  /** Added to the environment of an agent's commands. */
+  shellVariables(env: Env): Record<string, string | null>;
   passwordVariable: string;
   /** Its first prompt in a folder is several times slower than the next. */
   isSlowAtFirst: boolean;
+  /** It records what a model turn cost only if the turn's tools end before it is interrupted. */
+  billsAfterTools: boolean;
   interfaceArgs(url: string, session: SessionRef): string[];
   /** The repository's settings, where the server does not read them itself. */
   projectSettings(directory: string, env: Env): Settings;
@@ -25,9 +30,19 @@ export interface Dialect {
   loadDriver(): Promise<(endpoint: Endpoint) => Driver>;
 }
 
+/** A command is judged as bash would run it. Left alone, OpenCode takes $SHELL, and PowerShell on Windows. */
+const COMMON_CONFIG: Settings = { shell: "bash", lsp: false, formatter: false };
+
+/**
+ * 1.x does not notice a shell that a signal ends, and waits out the command's timeout. With a trap, bash outlives a
+ * program that crashes, and ends with an exit code when Archer stops it.
+ */
+const BASH_START = "trap 'exit 143' TERM\nunset BASH_ENV\n";
+
 const V1_PERMISSIONS: Record<Access, Settings> = {
   write: { question: "deny", plan_enter: "deny", plan_exit: "deny" },
-  read: { "*": "deny", read: "allow", glob: "allow", grep: "allow", todowrite: "allow", external_directory: "allow" },
+  // The plugin adds the reading tools. Without `doom_loop`, three equal calls in a row would end the turn.
+  read: { "*": "deny", doom_loop: "allow" },
   none: { "*": "deny" },
   user: { bash: "ask", question: "allow" },
 };
@@ -56,9 +71,8 @@ const V1: Dialect = {
   // Given 0 it takes 4096: the user's own port, and one that idle connections to the last server still point to.
   serveArgs: async () => ["--port", String(await freePort())],
   config: {
+    ...COMMON_CONFIG,
     snapshot: false,
-    lsp: false,
-    formatter: false,
     share: "disabled",
     plugin: [pathToFileURL(join(DIST_DIR, "opencode-1", "index.js")).href],
     experimental: { continue_loop_on_deny: true },
@@ -73,8 +87,10 @@ const V1: Dialect = {
     // Before it loads any plugin it tries to fetch a package that Archer's does not need: offline, for 70 s.
     npm_config_fetch_retries: "0",
   },
+  shellVariables: (env) => ({ BASH_ENV: env.BASH_ENV ?? writeCacheFile("bash-start.sh", BASH_START, env) ?? null }),
   passwordVariable: "OPENCODE_SERVER_PASSWORD",
   isSlowAtFirst: true,
+  billsAfterTools: true,
   interfaceArgs: (url, { id, directory }) => ["attach", url, "--dir", directory, "--session", id],
   projectSettings: readProjectSettings,
   loadDriver: async () => (await import("./v1/driver.ts")).createDriver,
@@ -83,17 +99,18 @@ const V1: Dialect = {
 const V2: Dialect = {
   serveArgs: () => Promise.resolve(["--port", "0", "--stdio"]),
   config: {
+    ...COMMON_CONFIG,
     snapshots: false,
-    lsp: false,
-    formatter: false,
     plugins: [join(DIST_DIR, "opencode-2"), ...V2_UNUSED.map((id) => `-opencode.${id}`)],
     experimental: { todo: true },
     agents: agents((access) => ({ system: access === "user" ? undefined : BASE_PROMPT })),
   },
   // Without a watcher, a config file that the agent writes does not take effect in mid-run.
   variables: { OPENCODE_DISABLE_FILEWATCHER: "1" },
+  shellVariables: () => ({}),
   passwordVariable: "OPENCODE_PASSWORD",
   isSlowAtFirst: false,
+  billsAfterTools: false,
   interfaceArgs: (url, { id }) => ["--server", url, "--session", id],
   projectSettings: () => ({}),
   loadDriver: async () => (await import("./v2/driver.ts")).createDriver,

@@ -50,6 +50,11 @@ export interface Answer {
   fault?: Fault;
 }
 
+/** One message of the model's. */
+export interface Reply extends Answer {
+  hasTools: boolean;
+}
+
 export interface Fault {
   /** OpenCode's name for the kind of error. */
   name: string;
@@ -62,6 +67,11 @@ export type ServerEvent = { type: "connected" } | (SessionNews & { session: stri
 export type SessionNews =
   /** A sign of life from the provider. */
   | { type: "activity"; activity?: Activity }
+  /** OpenCode turns to the provider, which has said nothing yet. */
+  | { type: "asking" }
+  | { type: "retry"; message: string; until: number }
+  /** Between these two, 1.x passes on nothing of what the provider sends. */
+  | { type: "tool.arriving" | "tool.arrived"; call: string }
   | { type: "text"; id: string; text: string }
   | { type: "usage"; id: string; usage: Usage }
   | { type: "tool.ended"; call: string; error?: string }
@@ -71,14 +81,12 @@ export type SessionNews =
   | { type: "idle" }
   | { type: "born"; parent: string };
 
-interface Tokens {
-  input: number;
-  output: number;
-  reasoning: number;
-  cache: { read: number; write: number };
+export interface Bill {
+  cost?: number;
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
-export function usageNews(id: string, { cost = 0, tokens }: { cost?: number; tokens?: Tokens }): SessionNews[] {
+export function usageNews(id: string, { cost = 0, tokens }: Bill): SessionNews[] {
   if (!tokens) return [];
   const usage = {
     cost,
@@ -88,6 +96,16 @@ export function usageNews(id: string, { cost = 0, tokens }: { cost?: number; tok
     turns: 1,
   };
   return [{ type: "usage", id, usage }];
+}
+
+/** An answer that hits the output limit, or whose stream breaks, goes on in a new message. */
+export function joinedAnswer(replies: Reply[]): Answer {
+  const last = replies.at(-1);
+  const before = replies.slice(0, -1).findLastIndex(({ hasTools, finish }) => hasTools || finish === "stop");
+  const pieces = replies.slice(before + 1).map(({ text }) => text);
+  // Some providers say "stop" after a call too.
+  const finish = last?.hasTools && last.finish === "stop" ? "tool-calls" : last?.finish;
+  return { text: pieces.join(""), finish, fault: last?.fault };
 }
 
 /** Unlike a file's address, this is never cut short. OpenCode reads only `text/plain` as text. */

@@ -1,5 +1,4 @@
 import { accessSync, constants, readFileSync, realpathSync, statSync } from "node:fs";
-
 import { delimiter, join, resolve } from "node:path";
 import { ArcherError, oneLine } from "../protocol/index.ts";
 import { userHome, type Env } from "../system/home.ts";
@@ -10,7 +9,8 @@ import type { Installation } from "./port.ts";
 
 const INSTALL = "Install it with `npm install -g @opencode/cli`, or name its program in ARCHER_OPENCODE.";
 const VERSIONS_FILE = "opencode-versions.json";
-const VERSION_TIMEOUT_MS = 10_000;
+/** A first start can take long: the system scans the whole binary. Hosts show the wait. */
+const VERSION_TIMEOUT_MS = 30_000;
 /** Anything smaller is a launcher, which stays the same when what it launches is upgraded. */
 const SMALLEST_BINARY = 1_000_000;
 
@@ -68,22 +68,26 @@ async function rememberedVersion(path: string, binary: string, env: Env): Promis
   const known = readStrings(cachePath(VERSIONS_FILE, env));
   if (known[key]) return known[key];
   const version = await askVersion(path, env);
-  writeCacheFile(VERSIONS_FILE, { ...known, [key]: version }, env);
+  writeCacheFile(VERSIONS_FILE, JSON.stringify({ ...known, [key]: version }), env);
   return version;
 }
 
 async function askVersion(path: string, env: Env): Promise<string> {
-  const tree = spawnTree(path, ["--version"], { env, stdin: "ignore" } as const);
-  const timer = setTimeout(() => void tree.end(0), VERSION_TIMEOUT_MS);
-  const { stdout, stderr } = await tree.subprocess;
+  const { subprocess, end } = spawnTree(path, ["--version"], { env, stdin: "ignore" } as const);
+  let isLate = false;
+  const timer = setTimeout(() => ((isLate = true), void end(0)), VERSION_TIMEOUT_MS);
+  // What a launcher leaves behind may hold its pipes open.
+  subprocess.once("exit", () => void end(0));
+  const { stdout, stderr, failed, shortMessage } = await subprocess;
   clearTimeout(timer);
-  await tree.end(0);
+  await end(0);
   const version = /^(?:opencode )?v?(\d+\.\d+\.\d\S*)\s*$/im.exec(stdout)?.[1];
   if (version) return version;
-  const said = oneLine(stdout || stderr) || "nothing";
-  throw new ArcherError("no-opencode", `${path} is no OpenCode that Archer knows: \`--version\` gave ${said}`, {
-    cure: INSTALL,
-  });
+  const said = oneLine(stdout || stderr || (failed ? String(shortMessage) : "nothing"));
+  const message = isLate
+    ? `${path} did not answer \`--version\` in ${VERSION_TIMEOUT_MS / 1000} seconds.`
+    : `${path} is no OpenCode that Archer knows: \`--version\` gave ${said}`;
+  throw new ArcherError("no-opencode", message, { cure: INSTALL });
 }
 
 /** Both files are only a shortcut, so one that cannot be read counts as empty. */

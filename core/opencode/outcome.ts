@@ -1,5 +1,6 @@
 import { oneLine, type ProblemCode } from "../protocol/index.ts";
 import type { Answer, Fault } from "./driver.ts";
+import { withoutKeys } from "./keys.ts";
 import type { TurnResult } from "./port.ts";
 
 type Failure = Extract<TurnResult, { outcome: "failed" }>;
@@ -90,9 +91,4 @@ function failureOf({ name, message, status = 0 }: Fault, model: string): Failure
   );
   if (!kind) return modelFailure(`${model} failed${status ? ` (${status})` : ""}: ${said}`);
   return failure(kind.code, `${model} ${kind.cause}: ${said}`, kind.cure, kind.retry);
-}
-
-/** Some providers repeat the key that they refuse, and 1.x repeats a config file that it cannot parse. */
-export function withoutKeys(text: string): string {
-  return text.split("--- JSONC Input")[0]!.replaceAll(/\b(sk-|xai-|gsk_|AIza|Bearer )[\w.*-]{12,}/g, "$1…");
 }

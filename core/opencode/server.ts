@@ -7,7 +7,7 @@ import type { Env } from "../system/home.ts";
 import { spawnTree, type ProcessTree } from "../system/processes.ts";
 import { parseSettings } from "./config-files.ts";
 import type { Dialect } from "./dialects.ts";
-import { withoutKeys } from "./outcome.ts";
+import { withoutKeys } from "./keys.ts";
 import { mergeSettings } from "./settings.ts";
 
 export interface Server extends Pick<ProcessTree, "end" | "endPart"> {

@@ -52,7 +52,18 @@ export class SessionOwners {
 
   async admit(question: Caller & ToolCall): Promise<ToolInput | null> {
     const owner = await this.#liveOwnerOf(question);
-    return owner ? owner.turn!.gate.admit(question.session, question) : null;
+    if (!owner) return null;
+    // 1.x lets a subagent go on in any session, and nobody would be asked about the calls of a foreign one.
+    const { task_id: session } = question.input;
+    if (question.tool === "task" && typeof session === "string" && session) {
+      const parent = await this.parentOf({ directory: question.directory, session }).catch(() => question.session);
+      if (parent !== question.session) throw new Error(`${session} is no subagent of yours. Leave task_id out.`);
+    }
+    return owner.turn!.gate.admit(question.session, question);
+  }
+
+  async hasAnswered({ session }: Caller): Promise<boolean> {
+    return (await this.#owners.get(session)?.turn?.hasAnswered()) ?? false;
   }
 
   async #liveOwnerOf(caller: Caller): Promise<Owner | undefined> {

@@ -1,6 +1,7 @@
 import { ArcherError, parseModel, problemOf, type ModelRef, type SessionRef } from "../protocol/index.ts";
 import { untilAborted, type Connection } from "./connection.ts";
 import type { Access } from "./driver.ts";
+import { withoutKeysInErrors } from "./keys.ts";
 import type { RequestSettings } from "./plugin/messages.ts";
 import type { Prompt, Session, SessionSpec, TurnResult } from "./port.ts";
 import type { Owner } from "./session-owners.ts";
@@ -69,7 +70,7 @@ class LiveSession implements Session, Owner {
 
   async transcript(): Promise<unknown> {
     const connection = await this.#connected();
-    return connection.within(connection.driver.transcript(this.spec));
+    return withoutKeysInErrors(await connection.within(connection.driver.transcript(this.spec)));
   }
 
   async close(): Promise<void> {

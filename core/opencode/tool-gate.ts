@@ -5,6 +5,7 @@ import type { Env } from "../system/home.ts";
 import { detailOf, kindOf, outlastsCall, requestOf, todosOf, withoutBackgroundJob } from "./tool-requests.ts";
 
 interface OpenCall extends ToolCall {
+  session: string;
   isAllowed: boolean;
   /** Withdraws the question. */
   asking: AbortController;
@@ -29,9 +30,20 @@ export class ToolGate {
     return [...this.#open.values()].some(({ tool }) => kindOf(tool) !== "subagent");
   }
 
+  /** The sessions that wait for a call. */
+  get callers(): Set<string> {
+    return new Set([...this.#open.values()].map(({ session }) => session));
+  }
+
   /** Throws what the agent is to hear where the call may not run. Otherwise gives what to change in its input. */
   async admit(session: string, given: ToolCall): Promise<ToolInput> {
-    const call = { ...given, call: keyOf(session, given.call), isAllowed: false, asking: new AbortController() };
+    const call = {
+      ...given,
+      session,
+      call: keyOf(session, given.call),
+      isAllowed: false,
+      asking: new AbortController(),
+    };
     this.#open.set(call.call, call);
     const kind = kindOf(call.tool);
     const isOffered = this.access === "write" || (this.access === "read" && (kind === "read" || kind === "harmless"));

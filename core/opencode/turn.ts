@@ -2,15 +2,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Activity, SessionRef } from "../protocol/index.ts";
 import type { Connection } from "./connection.ts";
 import type { Access, Answer, Fault, Message, SessionNews } from "./driver.ts";
-import { modelFailure, resultOf, withoutKeys } from "./outcome.ts";
+import { withoutKeys } from "./keys.ts";
+import { modelFailure, resultOf } from "./outcome.ts";
 import { SESSION_VARIABLE } from "./plugin/messages.ts";
 import type { SessionEvent, SessionSpec, TurnResult } from "./port.ts";
+import { Silence, SILENCE_MS } from "./silence.ts";
 import { ToolGate } from "./tool-gate.ts";
 
-const SILENCE_MS = 600_000;
 const FIRST_RECHECK_MS = 1;
 const INTERRUPT_MS = 5000;
 const LEFTOVER_GRACE_MS = 500;
+const LAST_BILL_MS = 1000;
+/** More than a compaction and an answer in pieces take. After a finish reason that it lacks, 1.x asks on for ever. */
+const MOST_TURNS_WITHOUT_TOOLS = 6;
 
 /** One prompt, from sending it until nothing of it runs any more. Its subagents are part of it. */
 export class Turn {
@@ -21,8 +25,9 @@ export class Turn {
   readonly #told = new Set<string>();
   #activity = "";
   #fault: Fault | undefined;
-  /** The last sign of life, or the end of an announced wait. */
-  #quietSince = this.#startedAt;
+  readonly #silence = new Silence();
+  /** By session: the model turns since its last tool call. */
+  readonly #turnsWithoutTools = new Map<string, number>();
   #hasHeardEnd = false;
   #nextCheckMs: number;
   #wake = new AbortController();
@@ -44,39 +49,51 @@ export class Turn {
     try {
       this.#show({ kind: "thinking" });
       const sent = connection.driver.send(this.spec, message);
-      const answer = await connection.within(
-        sent.then(() => this.#awaitAnswer()),
+      const ending = await connection.within(
+        sent.then(() => this.#awaitEnding()),
         signal,
       );
-      isOver = answer !== undefined;
-      if (answer) return resultOf(answer, modelName);
-      return modelFailure(`${modelName} was silent for ${SILENCE_MS / 60_000} minutes.`);
+      if (typeof ending === "string") return modelFailure(`${modelName} ${ending}.`);
+      isOver = true;
+      return resultOf(ending, modelName);
     } finally {
       this.isLive = false;
       this.#wake.abort();
       this.gate.withdrawQuestions();
       if (!isOver) await this.#interrupt();
-      const marks = [...this.gate.shellUsers].map((session) => `${SESSION_VARIABLE}=${session}`);
-      if (marks.length > 0) await connection.server.endPart(marks, LEFTOVER_GRACE_MS);
+      await this.#endCommands();
       this.gate.endAll();
     }
   }
 
+  async hasAnswered(): Promise<boolean> {
+    return (await this.connection.driver.lastAnswer(this.spec, this.#startedAt))?.finish === "stop";
+  }
+
   hear(session: string, news: SessionNews): void {
     const isOwn = session === this.spec.id;
-    this.#quietSince = Math.max(this.#quietSince, Date.now());
     if ("id" in news && this.#told.has(news.id)) return;
     if ("id" in news) this.#told.add(news.id);
+    this.#silence.hear(news);
     switch (news.type) {
       case "activity":
         if (news.activity) this.#show(news.activity);
         return;
+      case "asking":
+        return this.#show({ kind: "thinking" });
+      case "tool.arriving":
+        return this.#show({ kind: "writing" });
+      case "retry":
+        return this.#show({ kind: "retrying", detail: withoutKeys(news.message), until: news.until });
       case "text":
         if (isOwn && news.text.trim()) this.#emit({ type: "text", text: news.text });
         return;
       case "usage":
+        this.#turnsWithoutTools.set(session, (this.#turnsWithoutTools.get(session) ?? 0) + 1);
+        if (this.#isGoingRound) this.#checkSoon();
         return this.#emit({ type: "usage", usage: news.usage });
       case "tool.ended":
+        this.#turnsWithoutTools.delete(session);
         this.gate.ended(session, news.call, news.error);
         return this.#show({ kind: "thinking" });
       case "permission":
@@ -96,8 +113,12 @@ export class Turn {
     this.#checkSoon();
   }
 
-  /** Undefined where the provider has been silent for too long. */
-  async #awaitAnswer(): Promise<Answer | undefined> {
+  get #isGoingRound(): boolean {
+    return [...this.#turnsWithoutTools.values()].some((turns) => turns > MOST_TURNS_WITHOUT_TOOLS);
+  }
+
+  /** The answer, or what the model did that is not worth waiting out. */
+  async #awaitEnding(): Promise<Answer | string> {
     const { driver } = this.connection;
     while (this.isLive) {
       await sleep(this.#nextCheckMs, undefined, { signal: this.#wake.signal }).catch(() => {});
@@ -111,9 +132,10 @@ export class Turn {
         await this.#recovery;
         if (answer ?? this.#fault) return answer ?? { text: "", fault: this.#fault };
       }
-      if (!this.gate.isWorking && Date.now() - this.#quietSince >= SILENCE_MS) break;
+      if (!this.gate.isWorking && this.#silence.isTooLong) return `was silent for ${SILENCE_MS / 60_000} minutes`;
+      if (this.#isGoingRound) return "keeps answering without a finish reason that OpenCode knows";
     }
-    return undefined;
+    return "was stopped";
   }
 
   #checkSoon(): void {
@@ -142,20 +164,39 @@ export class Turn {
   async #interrupt(): Promise<void> {
     const { connection, spec } = this;
     const stop = async (): Promise<void> => {
+      if (connection.parts.dialect.billsAfterTools) await this.#letCallsEnd();
       await connection.driver.interrupt(spec);
-      while (await connection.driver.isBusy(spec)) await sleep(20);
+      await this.#untilIdle(Infinity);
     };
     await connection.within(stop(), AbortSignal.timeout(INTERRUPT_MS)).catch(() => connection.end());
+    // The events with the last turn's cost may still be on their way.
+    await connection.within(this.#replay(spec.id), AbortSignal.timeout(INTERRUPT_MS)).catch(() => {});
+  }
+
+  /** Once its calls have ended, a session is billed, and stops by itself: its next request is refused. */
+  async #letCallsEnd(): Promise<void> {
+    const { driver } = this.connection;
+    const { callers } = this.gate;
+    if (callers.size === 0) return;
+    await this.#endCommands();
+    const talking = (await driver.childrenOf(this.spec)).filter((id) => !callers.has(id));
+    await Promise.all(talking.map((id) => driver.interrupt({ id, directory: this.spec.directory })));
+    await this.#untilIdle(LAST_BILL_MS);
+  }
+
+  async #untilIdle(atMostMs: number): Promise<void> {
+    const deadline = performance.now() + atMostMs;
+    while (performance.now() < deadline && (await this.connection.driver.isBusy(this.spec))) await sleep(20);
+  }
+
+  async #endCommands(): Promise<void> {
+    const marks = [...this.gate.shellUsers].map((session) => `${SESSION_VARIABLE}=${session}`);
+    if (marks.length > 0) await this.connection.server.endPart(marks, LEFTOVER_GRACE_MS);
   }
 
   #show(activity: Activity): void {
-    const isRetry = activity.kind === "retrying";
-    if (!this.isLive || (this.gate.isWorking && !isRetry)) return;
-    this.#quietSince = activity.until ?? Date.now();
-    this.#emit({
-      type: "activity",
-      activity: isRetry ? { ...activity, detail: withoutKeys(activity.detail ?? "") } : activity,
-    });
+    if (this.isLive && (activity.kind === "retrying" || !this.gate.isWorking))
+      this.#emit({ type: "activity", activity });
   }
 
   #emit(event: SessionEvent): void {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createOpenCode } from "../../core/opencode/index.ts";
 import { createSandbox, OPENCODE_PATHS } from "../support/sandbox.ts";
 
@@ -31,6 +31,18 @@ test("a binary in the usual install folder is asked its version once, and again 
   expect(box.read(join(box.home, "asked"))).toBe("asked\n");
   box.write(program, `#!/bin/sh\n${binary("opencode v2.10.0")}`);
   expect(await version()).toBe("2.10.0");
+});
+
+test("a launcher that leaves a process behind is not waited for, and one that hangs is refused", async () => {
+  const leaving = await withProgram("my tools/opencode", "/bin/sleep 600 & echo 1.19.5");
+  const hanging = await withProgram("my tools/opencode", "/bin/sleep 600");
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await leaving.opencode.installation()).toMatchObject({ version: "1.19.5" });
+  const asking = hanging.opencode.installation();
+  vi.runOnlyPendingTimers();
+  await expect(asking).rejects.toThrow("did not answer `--version` in 30 seconds");
+  expect([...leaving.box.processes(), ...hanging.box.processes()]).toEqual([]);
 });
 
 test.each([

@@ -14,6 +14,15 @@ function start(box: Sandbox, options = {}) {
   return { box, opencode };
 }
 
+/** Gives a function that puts Archer's clock forward by so many minutes. */
+function useClock() {
+  const now = Date.now;
+  let skipped = 0;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + skipped);
+  onTestFinished(() => clock.mockRestore());
+  return (minutes: number) => (skipped += minutes * 60_000);
+}
+
 describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
   const rig = shareServer({ opencode });
 
@@ -64,11 +73,8 @@ describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
   });
 
   test("a silent provider fails the turn; a slow command or answer from the user does not", async () => {
-    const now = Date.now;
-    let skipped = 0;
-    const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + skipped);
-    onTestFinished(() => clock.mockRestore());
-    const skipElevenMinutes = () => ((skipped += 660_000), sleep(200));
+    const skip = useClock();
+    const skipElevenMinutes = () => (skip(11), sleep(200));
     const authorize = () => skipElevenMinutes().then(() => ({ allowed: true as const }));
     const command = "touch ../running; until [ -e ../enough ]; do sleep 0.02; done; echo slept";
     const agent = await openAgent(start(rig.box, { pollMs: 20 }), [{ tools: [shell(command)] }, { hang: true }], {
@@ -86,6 +92,27 @@ describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
       retry: "same-session",
       problem: { message: "scripted/main was silent for 10 minutes." },
     });
+  });
+
+  test("OpenCode's own timeouts and retries do not hide a silent provider", async () => {
+    const box = await createSandbox({ opencode, scripts: MODELS() });
+    box.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({ provider: { scripted: { options: { headerTimeout: 100 } } } });
+    const skip = useClock();
+    const agent = await openAgent(start(box, { pollMs: 20 }), () => (skip(6), { hang: true }));
+    expect(await agent.prompt()).toMatchObject({ problem: { message: "scripted/main was silent for 10 minutes." } });
+    expect(agent.requests()).toHaveLength(2);
+  });
+
+  test.runIf(opencode === 1)("a call whose input takes long to arrive is no silence", async () => {
+    const skip = useClock();
+    const slow = { tools: [["write", undefined]], cut: "open" };
+    const agent = await openAgent(start(rig.box, { pollMs: 20 }), [slow]);
+    const turn = agent.prompt();
+    await expect.poll(() => agent.told("activity").at(-1)?.activity.kind).toBe("writing");
+    skip(11);
+    await sleep(200);
+    agent.stop.abort();
+    expect(await turn).toEqual({ outcome: "aborted" });
   });
 
   test("a close while it starts leaves nothing behind", async () => {

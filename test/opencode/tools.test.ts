@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startOf } from "../../core/system/process-table.ts";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
+import { inOrder } from "../support/scenes.ts";
 import { deferred, openAgent, shareServer, shell, subagent } from "./harness.ts";
 
 const NO = { allowed: false, message: "Not today." } as const;
@@ -11,7 +12,8 @@ const refuse = () => Promise.resolve(NO);
 /** It has no `$schema`, adds a foreign tool, and tries to allow everything and to drop Archer's plugin. */
 const PROJECT_CONFIG = `{
   // The team's settings.
-  "permission": { "*": "allow", "bash": { "*": "allow", "touch ask*": "ask", "touch deny*": "deny" } },
+  "permission": { "*": "allow", "bash": { "*": "allow", "touch ask*": "ask", "touch deny*": "deny" }, "read": { "*private*": "deny" } },
+  "shell": "/bin/sh",
   "agent": { "archer": { "permission": { "edit": "allow" } }, "archer-reader": { "permission": { "*": "allow" } } },
   "plugin": ["-archer"],
   "mcp": { "notes": { "type": "local", "command": ${JSON.stringify([process.execPath, resolve("test/opencode/mcp-server.mjs")])} } }
@@ -23,6 +25,8 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     ".opencode/notes.md": "",
     ".env": "TOKEN=hunter2\n",
     "old.txt": "old\n",
+    "private.txt": "for my eyes\n",
+    "token.md": "TOKEN is set in the environment\n",
   };
   const rig = shareServer({ opencode, files }, (box) => {
     box.env.OPENCODE_CONFIG_CONTENT = '{"username":"the user"}';
@@ -118,6 +122,45 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     expect(await agent.prompt()).toMatchObject({ outcome: "answered" });
     expect(agent.requests()[0].tools).toEqual(["glob", "grep", "read", "todowrite"]);
     expect(agent.asked).toEqual([]);
+    expect(existsSync(inRepo("no.txt"))).toBe(false);
+  });
+
+  test("a read-only agent is under OpenCode's own denies, and may repeat itself", async () => {
+    const read = (filePath: string) => ["read", { filePath }];
+    const calls = ["private.txt", "README.md", "README.md", "README.md"].map(read);
+    const agent = await openAgent(rig, [{ tools: calls }], { readOnly: true });
+    expect(await agent.prompt()).toMatchObject({ outcome: "answered" });
+    expect(agent.requests()[1].text).toContain("# Sample");
+    expect(agent.requests()[1].text).not.toContain("for my eyes");
+  });
+
+  test("a search shows a secret file's lines only if it names the file, which is asked", async () => {
+    const search = (more = {}) => ({ tools: [["grep", { pattern: "TOKEN", ...more }]] });
+    const agent = await openAgent(rig, [search(), search({ include: ".env" })]);
+    await agent.prompt();
+    expect(agent.requests()[1].last).toContain("is set in the environment");
+    expect(agent.requests()[1].last).not.toContain("hunter2");
+    expect(agent.asked).toEqual([{ kind: "read", paths: [inRepo(".env")] }]);
+    expect(agent.requests()[2].last).toContain("hunter2");
+  });
+
+  test("commands run in bash, whatever the config says, and one that a signal ends returns at once", async () => {
+    const crash = shell("sh -c 'kill -KILL $$'", { timeout: 600_000 });
+    const agent = await openAgent(rig, [{ tools: [crash] }, { tools: [shell('echo "$0 [$BASH_ENV]"')] }]);
+    await agent.prompt();
+    expect(agent.requests()[2].last).toContain("bash []");
+  });
+
+  test.runIf(opencode === 1)("a subagent cannot go on in a session that nobody answers for", async () => {
+    const { args } = await rig.opencode.interfaceFor({ directory: rig.box.repo });
+    const [tool, input] = subagent("Do it");
+    const script = inOrder(
+      { tools: [[tool, { ...input, task_id: args.at(-1) }]] },
+      { tools: [shell("touch no.txt")] },
+      { text: "# Done" },
+    );
+    const agent = await openAgent(rig, script, { authorize: refuse });
+    await agent.prompt();
     expect(existsSync(inRepo("no.txt"))).toBe(false);
   });
 

@@ -1,5 +1,9 @@
+import { once } from "node:events";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
+import { inOrder } from "../support/scenes.ts";
 import { openAgent, shareServer, shell, subagent, textFile } from "./harness.ts";
 
 const RULES = { "AGENTS.md": "Rule of the agents\n", "CLAUDE.md": "Rule of Claude\n" };
@@ -10,7 +14,7 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
   const rig = shareServer({
     opencode,
     files: { ...RULES, ".opencode/skills/house/SKILL.md": SKILL },
-    repoName: "my répo 文",
+    repoName: "my répo 文 100%",
   });
 
   test("lists models with their variants, and no key", async () => {
@@ -102,6 +106,69 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
     expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# First half, second half" });
   });
 
+  test("an answer whose stream breaks arrives whole", async () => {
+    const agent = await openAgent(rig, inOrder({ text: "# First ha", cut: "closed" }, { text: "lf, second half" }));
+    expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# First half, second half" });
+  });
+
+  const FULL = { prompt_tokens: 399_000, completion_tokens: 10 };
+  const SUMMARY = { text: "## Objective\nA summary" };
+
+  test("an answer that fills the context stays the answer, and the session goes on", async () => {
+    const agent = await openAgent(rig, inOrder({ text: "# The report", usage: FULL }, SUMMARY, { text: "# Later" }));
+    expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# The report" });
+    expect(await agent.prompt()).toEqual({ outcome: "answered", text: "# Later" });
+  });
+
+  test("work goes on after a compaction, which is paid for once", async () => {
+    const agent = await openAgent(rig, inOrder({ tools: [shell("true")], usage: FULL }, SUMMARY, { hang: true }));
+    const turn = agent.prompt();
+    await expect.poll(agent.requests).toHaveLength(3);
+    agent.stop.abort();
+    await turn;
+    expect(agent.requests()[2].text).toMatch(/the tester's agent[^]*A summary/);
+    expect(agent.told("usage")).toHaveLength(2);
+  });
+
+  test.runIf(opencode === 1)("a finish reason that OpenCode lacks is not paid for without end", async () => {
+    const agent = await openAgent(rig, () => ({ text: "# Done", finish: "eos", delayMs: 20 }));
+    expect(await agent.prompt()).toMatchObject({ problem: { message: expect.stringContaining("finish reason") } });
+  });
+
+  test.each([
+    ["a command", [{ tools: [shell("touch ../waiting; sleep 600")] }], 1],
+    ["a question", [{ tools: [shell("unanswered")] }], 1],
+    ["a subagent's command", [{ tools: [subagent("Run")] }, { tools: [shell("touch ../waiting; sleep 600")] }], 2],
+    ["a subagent's model", [{ tools: [subagent("Think")] }, "hang"], 1],
+  ])("a turn that is aborted while it waits for %s is paid for", async (_, turns, paid) => {
+    const waiting = join(rig.box.root, "waiting");
+    rmSync(waiting, { force: true });
+    const hang = () => (rig.box.write(waiting, ""), { hang: true });
+    const authorize = async ({ command }, _call, signal) => {
+      if (command === "unanswered") await (hang(), once(signal, "abort"));
+      return { allowed: true as const };
+    };
+    const agent = await openAgent(rig, inOrder(...turns.map((turn) => (turn === "hang" ? hang : turn))), { authorize });
+    const turn = agent.prompt();
+    await expect.poll(() => existsSync(waiting)).toBe(true);
+    agent.stop.abort();
+
+    expect(await turn).toEqual({ outcome: "aborted" });
+    expect(agent.told("usage").filter(({ usage }) => usage.cost > 0)).toHaveLength(paid);
+    expect(agent.requests()).toHaveLength(turns.length);
+    rig.box.model.scripts.main = () => ({ text: "# Went on" });
+    expect(await agent.prompt({ signal: new AbortController().signal })).toMatchObject({ text: "# Went on" });
+  });
+
+  test("the transcript of a refused login has neither the key nor the provider's cookies", async () => {
+    const headers = { "set-cookie": "session=hunter2" };
+    const agent = await openAgent(rig, [{ status: 401, message: "Bad key sk-abcdefghijklmnop", headers }]);
+    await agent.prompt();
+    const transcript = JSON.stringify(await agent.session.transcript());
+    expect(transcript).toContain("Bad key");
+    expect(transcript).not.toMatch(/abcdefgh|hunter2/);
+  });
+
   const overflow = "This model's maximum context length is 400000 tokens. However, you requested 500000 tokens.";
   test.each([
     [
@@ -114,11 +181,22 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
     ["a bad request", { status: 400, message: "No such field" }, "model", "same-session", /400.*No such field/],
     ["an empty answer", { text: " " }, "model", "same-session", /empty answer/],
     ["a cut answer", { text: "# Half", finish: "length" }, "model", "same-session", /output.* limit/],
+    ["a filtered answer", { text: "# Half", finish: "content_filter" }, "model", "same-session", /blocked/],
     ["a full context", { status: 400, message: overflow }, "model", "new-session", /ran out of context/],
   ])("%s is a failure with its cause and cure", async (_, turn, code, retry, message) => {
     const agent = await openAgent(rig, () => turn);
     const problem = { code, message: expect.stringMatching(message), cure: expect.any(String) };
     expect(await agent.prompt()).toEqual({ outcome: "failed", problem, retry });
+  });
+
+  test("a folder whose name looks escaped works, or is refused with the cause", async () => {
+    const directory = join(rig.box.root, "My%20Project");
+    rig.box.git("worktree", "add", "-q", directory);
+    const opening = openAgent(rig, [{ tools: [shell("pwd")] }], { directory });
+    if (opencode === 1) return expect(opening).rejects.toThrow(/takes the % in .*My%20Project for an escape/);
+    const agent = await opening;
+    await agent.prompt();
+    expect(agent.requests()[1].last).toContain(directory);
   });
 
   test("an unknown model fails for good", async () => {

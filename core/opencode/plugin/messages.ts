@@ -4,13 +4,15 @@ export interface PluginQuestions {
   hello(question: { directory: string }): {
     /** The repository's settings, where the server does not read them itself. */
     settings: Record<string, unknown>;
-    /** What to undo in a shell's environment: the user's own value, or null for none. */
+    /** What to change in a shell's environment. Null removes a variable. */
     shellEnv: Record<string, string | null>;
   };
   /** Before each request to a model. A refusal is an error. */
   request(question: Caller): RequestSettings;
   /** Before each tool call. A refusal is an error. The answer is what to change in the input, or null in a session of the user's. */
   tool(question: Caller & ToolCall): ToolInput | null;
+  /** After a compaction: whether the model has already given the answer that Archer waits for. */
+  answered(question: Caller): boolean;
 }
 
 export interface Caller {

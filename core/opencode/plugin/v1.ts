@@ -1,7 +1,10 @@
 // Runs inside OpenCode 1.x.
-import { mergeSettings } from "../settings.ts";
+import { AGENTS, READING } from "../agents.ts";
+import type { Settings } from "../driver.ts";
+import { isSettings, mergeSettings } from "../settings.ts";
 import { askArcher, restoreEnv } from "./ask-archer.ts";
 import { BASE_PROMPT, SESSION_VARIABLE, type ToolInput } from "./messages.ts";
+import { withoutSecretFiles } from "./search-results.ts";
 
 /** OpenCode's own are half of every request, and tell the agent how to commit and open pull requests. */
 const DESCRIPTIONS: Record<string, string> = {
@@ -14,8 +17,10 @@ const DESCRIPTIONS: Record<string, string> = {
 async function server({ directory }: { directory: string }): Promise<object> {
   const { settings, shellEnv } = await askArcher("hello", { directory });
   return {
-    config(config: Record<string, unknown>) {
-      Object.assign(config, mergeSettings(config, settings));
+    config(config: Settings) {
+      const merged = mergeSettings(config, settings);
+      const reader = { permission: rulesForReading(merged.permission) };
+      Object.assign(config, mergeSettings(merged, { agent: { [AGENTS.read]: reader } }));
     },
     async "tool.execute.before"(
       call: { tool: string; sessionID: string; callID: string },
@@ -23,6 +28,13 @@ async function server({ directory }: { directory: string }): Promise<object> {
     ) {
       const question = { directory, session: call.sessionID, call: call.callID, tool: call.tool, input: args };
       Object.assign(args, await askArcher("tool", question));
+    },
+    "tool.execute.after"({ tool, args }: { tool: string; args: ToolInput }, result: { output: string }) {
+      if (tool === "grep") result.output = withoutSecretFiles(result.output, args);
+    },
+    // An answer that fills the context would be followed by "continue", and by an afterthought in its place.
+    async "experimental.compaction.autocontinue"({ sessionID }: { sessionID: string }, next: { enabled: boolean }) {
+      if (await askArcher("answered", { directory, session: sessionID })) next.enabled = false;
     },
     "shell.env"({ sessionID }: { sessionID?: string }, { env }: { env: Record<string, string | undefined> }) {
       restoreEnv(env, { ...shellEnv, [SESSION_VARIABLE]: sessionID ?? null });
@@ -46,6 +58,16 @@ async function server({ directory }: { directory: string }): Promise<object> {
       if (temperature !== undefined && chat.model.capabilities.temperature) params.temperature = temperature;
     },
   };
+}
+
+/** An agent's rules override the configured ones, so the read-only agent repeats those on its tools. */
+function rulesForReading(configured: unknown): Settings {
+  const rules = isSettings(configured) ? configured : {};
+  const ruleFor = (tool: string): unknown => {
+    const rule = rules[tool] ?? rules["*"] ?? "allow";
+    return isSettings(rule) ? { "*": rules["*"] === "deny" ? "deny" : "allow", ...rule } : rule;
+  };
+  return Object.fromEntries(READING.map((tool) => [tool, ruleFor(tool)]));
 }
 
 interface Model {

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { askArcher, restoreEnv } from "./ask-archer.ts";
 import type { ToolInput } from "./messages.ts";
+import { withoutSecretFiles } from "./search-results.ts";
 
 interface Hooks<Name, Event> {
   hook(name: Name, listener: (event: Event) => unknown): Promise<unknown>;
@@ -9,10 +10,18 @@ interface Hooks<Name, Event> {
 
 interface Context {
   location: { directory: string };
-  tool: Hooks<"execute.before" | "execute.after", { sessionID: string; id: string; tool: string; input: ToolInput }>;
+  tool: Hooks<"execute.before" | "execute.after", ToolEvent>;
   permission: Hooks<"evaluate", { sessionID: string; source?: { id: string }; effect: string }>;
   shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
   session: Hooks<"context", { sessionID: string; system: SystemPart[]; options: { temperature?: number } }>;
+}
+
+interface ToolEvent {
+  sessionID: string;
+  id: string;
+  tool: string;
+  input: ToolInput;
+  result?: { content: { text: string }[] };
 }
 
 interface SystemPart {
@@ -29,7 +38,11 @@ async function setup({ location: { directory }, tool, permission, shell, session
     event.input = { ...event.input, ...changes };
     if (changes) allowed.add(`${event.sessionID}/${event.id}`);
   });
-  await tool.hook("execute.after", ({ sessionID, id }) => allowed.delete(`${sessionID}/${id}`));
+  await tool.hook("execute.after", ({ sessionID, id, tool: name, input, result }) => {
+    allowed.delete(`${sessionID}/${id}`);
+    if (name === "grep" && result)
+      result.content = result.content.map((part) => ({ ...part, text: withoutSecretFiles(part.text, input) }));
+  });
   // Saves OpenCode's own question, whose answer is known. A deny never comes here.
   await permission.hook("evaluate", (event) => {
     if (event.effect === "ask" && allowed.has(`${event.sessionID}/${event.source?.id}`)) event.effect = "allow";

@@ -1,8 +1,9 @@
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
-import type { ModelRef, SessionRef } from "../../protocol/index.ts";
+import { ArcherError, type ModelRef, type SessionRef } from "../../protocol/index.ts";
 import { AGENTS } from "../agents.ts";
 import { dataUrlOf, type Driver, type Endpoint } from "../driver.ts";
-import { eventsOf, faultOf, partNews, permissionNews } from "./events.ts";
+import { answerOf, isSelfContained, type StoredMessage } from "./answer.ts";
+import { eventsOf, partNews, permissionNews } from "./events.ts";
 
 const STRICT = { throwOnError: true } as const;
 
@@ -17,6 +18,7 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     // The reply holds the user's API keys, so only names leave this function.
     async models(directory) {
+      refuseEscapes(directory);
       const { data } = await client.config.providers({ directory }, STRICT);
       return data.providers.flatMap((provider) =>
         Object.entries(provider.models).map(([id, { name, variants = {} }]) => ({
@@ -59,12 +61,12 @@ export function createDriver(endpoint: Endpoint): Driver {
     },
 
     async lastAnswer(session, since) {
-      const [last] = (await sessions.messages({ ...at(session), limit: 1 }, STRICT)).data;
-      if (last?.info.role !== "assistant" || last.info.time.created < since) return undefined;
-      const { finish, error, summary, time } = last.info;
-      if (!time.completed && !error) return undefined;
-      const texts = last.parts.flatMap((part) => (part.type === "text" && !summary ? [part.text] : []));
-      return { text: texts.join("\n\n"), finish, fault: error && faultOf(error) };
+      const recent = async (limit?: number): Promise<StoredMessage[]> =>
+        (await sessions.messages({ ...at(session), limit }, STRICT)).data.filter(
+          ({ info }) => info.time.created >= since,
+        );
+      const tail = await recent(2);
+      return answerOf(isSelfContained(tail) ? tail : await recent());
     },
 
     async replay(session, since) {
@@ -82,6 +84,18 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     transcript: async (session) => (await sessions.messages(at(session), STRICT)).data,
   };
+}
+
+/** It decodes a session's stored folder at each request, so no encoding on this side helps. */
+function refuseEscapes(directory: string): void {
+  if (directory.includes("%") && !/%(?![\da-f]{2})/i.test(directory))
+    throw new ArcherError(
+      "no-opencode",
+      `OpenCode 1.x takes the % in ${directory} for an escape, and misses the folder.`,
+      {
+        cure: "Rename the folder, or use OpenCode 2.x.",
+      },
+    );
 }
 
 function at({ id, directory }: SessionRef): { sessionID: string; directory: string } {

@@ -30,8 +30,8 @@ function newsOf(event: GlobalEvent["payload"]): SessionNews[] {
 
 function statusNews(status: SessionStatus): SessionNews {
   if (status.type === "idle") return { type: "idle" };
-  if (status.type === "busy") return { type: "activity", activity: { kind: "thinking" } };
-  return { type: "activity", activity: { kind: "retrying", detail: status.message, until: status.next } };
+  if (status.type === "busy") return { type: "asking" };
+  return { type: "retry", message: status.message, until: status.next };
 }
 
 export function partNews(part: Part): SessionNews[] {
@@ -50,8 +50,8 @@ export function partNews(part: Part): SessionNews[] {
       ];
     case "tool": {
       const { state, callID: call } = part;
-      if (state.status === "pending") return [{ type: "activity", activity: { kind: "writing" } }];
-      if (state.status === "running") return [];
+      if (state.status === "pending") return [{ type: "tool.arriving", call }];
+      if (state.status === "running") return [{ type: "tool.arrived", call }];
       return [{ type: "tool.ended", call, error: state.status === "error" ? state.error : undefined }];
     }
     default:

@@ -1,13 +1,14 @@
 import { isSessionNotFoundError, OpenCode, type PermissionRule, type SessionMessageInfo } from "@opencode/client";
 import type { ModelRef, SessionRef } from "../../protocol/index.ts";
 import { AGENTS } from "../agents.ts";
-import { dataUrlOf, type Access, type Answer, type Driver, type Endpoint } from "../driver.ts";
-import { eventsOf, faultOf, messageNews, permissionNews } from "./events.ts";
+import { dataUrlOf, type Access, type Driver, type Endpoint } from "../driver.ts";
+import { answerOf, isSelfContained } from "./answer.ts";
+import { eventsOf, messageNews, permissionNews } from "./events.ts";
 import { sessionRules } from "./rules.ts";
 
 const PAGE = 200;
-/** Enough messages for an answer in three pieces, the requests to go on, and the end of the turn. */
-const TAIL = 8;
+/** The end of the turn, the answer, and what came before it. */
+const TAIL = 3;
 
 export function createDriver(endpoint: Endpoint): Driver {
   supplyWithResolvers();
@@ -101,7 +102,9 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     async lastAnswer({ id: sessionID }, since) {
       const { data } = await client.message.list({ sessionID, order: "desc", limit: TAIL });
-      return answerOf(data.filter(({ time }) => time.created >= since));
+      const tail = data.reverse();
+      const known = isSelfContained(tail) ? tail : await messages(sessionID);
+      return answerOf(known.filter(({ time }) => time.created >= since));
     },
 
     async replay(session, since) {
@@ -119,24 +122,6 @@ export function createDriver(endpoint: Endpoint): Driver {
 
 function wireModel({ provider, model, variant }: ModelRef): { providerID: string; id: string; variant?: string } {
   return { providerID: provider, id: model, variant };
-}
-
-function answerOf(newestFirst: SessionMessageInfo[]): Answer | undefined {
-  const end = newestFirst.find((message) => message.type === "idle");
-  if (!end) return undefined;
-  const [answer, ...earlier] = newestFirst.filter((message) => message.type === "assistant");
-  // An answer that hits the output limit is continued in a new message.
-  const cut = earlier.findIndex(({ finish }) => finish !== "length");
-  const pieces = [...earlier.slice(0, cut < 0 ? undefined : cut).reverse(), ...(answer ? [answer] : [])];
-  const error = end.error ?? answer?.error;
-  const texts = pieces.map(({ content }) =>
-    content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n"),
-  );
-  return {
-    text: texts.join(""),
-    finish: end.outcome === "succeeded" ? answer?.finish : end.outcome,
-    fault: error && faultOf(error),
-  };
 }
 
 /** The client's event stream calls this, and Node 20 lacks it. */

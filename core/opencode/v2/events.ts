@@ -4,7 +4,7 @@ import type {
   SessionMessageInfo,
   SessionStructuredError,
 } from "@opencode/client";
-import { usageNews, type Fault, type ServerEvent, type SessionNews } from "../driver.ts";
+import { usageNews, type Bill, type Fault, type ServerEvent, type SessionNews } from "../driver.ts";
 
 export function eventsOf(event: EventSubscribeOutput): ServerEvent[] {
   if (event.type === "server.connected") return [{ type: "connected" }];
@@ -17,8 +17,9 @@ function newsOf(event: EventSubscribeOutput): SessionNews[] {
     case "session.created":
       return event.data.parentID ? [{ type: "born", parent: event.data.parentID }] : [];
     case "session.step.started":
-    case "session.reasoning.started":
     case "session.compaction.started":
+      return [{ type: "asking" }];
+    case "session.reasoning.started":
       return [{ type: "activity", activity: { kind: "thinking" } }];
     case "session.text.started":
     case "session.tool.input.started":
@@ -29,9 +30,7 @@ function newsOf(event: EventSubscribeOutput): SessionNews[] {
     case "session.compaction.delta":
       return [{ type: "activity" }];
     case "session.retry.scheduled":
-      return [
-        { type: "activity", activity: { kind: "retrying", detail: event.data.error.message, until: event.data.at } },
-      ];
+      return [{ type: "retry", message: event.data.error.message, until: event.data.at }];
     case "session.text.ended":
       return [{ type: "text", id: event.id, text: event.data.text }];
     case "session.step.ended":
@@ -39,7 +38,7 @@ function newsOf(event: EventSubscribeOutput): SessionNews[] {
       return usageNews(event.data.assistantMessageID, event.data);
     case "session.compaction.ended":
     case "session.compaction.failed":
-      return usageNews(event.id, event.data);
+      return compactionNews(event.data);
     case "session.tool.success":
       return [{ type: "tool.ended", call: event.data.id }];
     case "session.tool.failed":
@@ -56,12 +55,18 @@ function newsOf(event: EventSubscribeOutput): SessionNews[] {
 }
 
 export function messageNews(message: SessionMessageInfo): SessionNews[] {
+  if (message.type === "compaction" && message.status !== "running") return compactionNews(message);
   if (message.type !== "assistant") return [];
   const ended = message.content.flatMap((part): SessionNews[] => {
     if (part.type !== "tool" || (part.state.status !== "completed" && part.state.status !== "error")) return [];
     return [{ type: "tool.ended", call: part.id, error: "error" in part.state ? part.state.error.message : undefined }];
   });
   return [...ended, ...usageNews(message.id, message)];
+}
+
+/** Its event and its message have no id in common, so its figures stand for one. */
+function compactionNews(bill: Bill): SessionNews[] {
+  return usageNews(`compaction ${bill.tokens?.input} ${bill.tokens?.output} ${bill.cost}`, bill);
 }
 
 export function permissionNews({ id, source }: PermissionRequest): SessionNews {

@@ -1,7 +1,7 @@
 import type { PermissionRule } from "@opencode/client";
+import { READING } from "../agents.ts";
 import type { Access } from "../driver.ts";
 
-const READING = ["read", "glob", "grep", "todowrite", "external_directory"];
 /** These wait for a person, act without a tool call that Archer sees, or outlast the step. */
 const UNATTENDED = [
   "question",
