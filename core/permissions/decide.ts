@@ -6,13 +6,18 @@ import type { Policy } from "./policy.ts";
 import { inspectLine } from "./shell/inspect.ts";
 
 export type Decision =
-  | { effect: "allow" }
+  /** With `onlyReads`, a shell line is sure to change no file. */
+  | { effect: "allow"; onlyReads?: boolean }
   | { effect: "deny"; reason: string }
   /** `patterns` are what an answer of `always` adds to `Policy.always`. */
   | { effect: "ask"; reason: string; patterns: string[] };
 
 export function decide(request: ToolRequest, policy: Policy): Decision {
-  const concerns = concernsOf(request, policy);
+  const { concerns, onlyReads } =
+    request.kind === "shell"
+      ? inspectLine(request.command, request.cwd, policy, { opensScripts: true })
+      : { concerns: concernsOf(request, policy), onlyReads: false };
+  if (onlyReads) return { effect: "allow", onlyReads };
   const denial = concerns.find((concern) => concern.effect === "deny");
   if (denial) return { effect: "deny", reason: oneLine(denial.reason, 400) };
   const open = concerns
@@ -26,16 +31,14 @@ export function decide(request: ToolRequest, policy: Policy): Decision {
 
 /** Why a command that the project's config gives Archer to run is denied, if it is. */
 export function denialOf(command: string, policy: Policy, options: { mayInstall: boolean }): string | undefined {
-  const denial = inspectLine(command, policy.root, policy, { opensScripts: false }).find(
+  const denial = inspectLine(command, policy.root, policy, { opensScripts: false }).concerns.find(
     (concern) => concern.effect === "deny" && !(concern.installs && options.mayInstall),
   );
   return denial && oneLine(denial.reason, 400);
 }
 
-function concernsOf(request: ToolRequest, policy: Policy): Concern[] {
+function concernsOf(request: Exclude<ToolRequest, { kind: "shell" }>, policy: Policy): Concern[] {
   switch (request.kind) {
-    case "shell":
-      return inspectLine(request.command, request.cwd, policy, { opensScripts: true });
     case "read":
       return request.paths.flatMap((path) => readingDoubts(path, policy.root, policy));
     case "write":

@@ -11,7 +11,9 @@ export type ToolRequest =
   | { kind: "other"; tool: string; detail: string };
 
 /** The agent hears the message of a refusal and carries on. */
-export type Ruling = { allowed: true } | { allowed: false; message: string };
+export type Ruling =
+  /** With `onlyReads`, a shell line is sure to change no file. */
+  { allowed: true; onlyReads?: boolean } | { allowed: false; message: string };
 
 interface Asked {
   id: string;

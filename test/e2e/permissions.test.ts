@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
-import { pipelineSandbox, report, shell, step, write, type PipelineSandbox } from "../support/scenes.ts";
+import { inOrder, pipelineSandbox, report, shell, step, write, type PipelineSandbox } from "../support/scenes.ts";
+import { createTerminal } from "../support/terminal.ts";
 
 const PRD = "Add a page";
 const rulings = (box: PipelineSandbox) =>
@@ -18,6 +19,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       "env git push origin feature",
       "sh -c 'git push origin feature'",
       "git up",
+      "make release",
       "git commit --allow-empty -m mine",
       "touch forbidden",
     ];
@@ -26,6 +28,7 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
       scripts: {
         a: [...denied.map(shell), shell("touch made.txt"), shell("sleep 600 >/dev/null 2>&1 &"), report("Add made")],
       },
+      files: { Makefile: "release:\n\tsh ship.sh\n", "ship.sh": "git push origin feature\n" },
       config: { permissions: { deny: ["touch forbidden*"] } },
     });
     box.git("init", "-q", "--bare", "../remote.git");
@@ -37,11 +40,11 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     expect(box.git("-C", "../remote.git", "for-each-ref")).toBe("");
     expect(box.subjects()).toEqual(["archer(a): Add made"]);
     expect(box.filesIn("HEAD")).toEqual(["made.txt"]);
-    expect(rulings(box).slice(0, 7)).toEqual([
+    expect(rulings(box).slice(0, 8)).toEqual([
       ...denied.map((command) => [command, false, "rule"]),
       ["touch made.txt", true, "auto-accept"],
     ]);
-    expect(box.model.requests[5]!.last).toMatch(/Archer denied this: .*commit/);
+    expect(box.model.requests[6]!.last).toMatch(/Archer denied this: .*commit/);
     await expect.poll(box.processes).toEqual([]);
   });
 
@@ -106,4 +109,48 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
     ]);
     expect(box.metadata().usage.cost).toBeGreaterThan(0.2);
   });
+});
+
+test("--smart hands the judge's doubt to the user, with its reason", async () => {
+  const box = await pipelineSandbox({
+    scripts: { a: [shell("touch safe.txt"), shell("touch yes.txt"), shell("touch no.txt"), report("Add")], judge: [] },
+    steps: [step("a")],
+  });
+  box.model.scripts.judge = ({ last }) => ({
+    text: JSON.stringify({ safe: last.includes("safe.txt"), reason: "I cannot tell" }),
+  });
+  const args = [PRD, "--no-tui", "--smart", "--smart-model", "scripted/judge"];
+  const terminal = createTerminal(box, args, { columns: 160, rows: 100 });
+
+  await terminal.waitFor(/the judge: I cannot tell[^]*touch yes\.txt[^]*approve\?/);
+  terminal.press("o\r");
+  await terminal.waitFor(/touch no\.txt[^]*approve\?/);
+  terminal.press("r\r");
+
+  expect(await terminal.exited()).toBe(0);
+  expect(rulings(box)).toEqual([
+    ["touch safe.txt", true, "judge"],
+    ["touch yes.txt", true, "user"],
+    ["touch no.txt", false, "user"],
+  ]);
+  expect(box.filesIn("HEAD")).toEqual(["safe.txt", "yes.txt"]);
+});
+
+test("a line that only reads waits for no check, and what the user saves meanwhile stays theirs", async () => {
+  const checks = ["until [ -f ../listed ]; do sleep 0.1; done"];
+  const box = await pipelineSandbox({ scripts: { a: [] }, config: { checks } });
+  const endsCheck = () => {
+    box.write("../listed", "");
+    return write("a.txt");
+  };
+  const userSaves = () => {
+    setTimeout(() => box.write("mine.txt", "mine"), 1000);
+    return shell("until [ -f mine.txt ]; do sleep 0.1; done");
+  };
+  box.model.scripts.a = inOrder(shell("ls"), endsCheck, userSaves, report("Add a"));
+
+  expect((await box.archer([PRD])).exitCode).toBe(0);
+
+  expect(box.filesIn("HEAD")).toEqual(["a.txt"]);
+  expect(box.git("status", "--porcelain")).toBe("?? mine.txt");
 });

@@ -166,6 +166,31 @@ describe("the config's patterns", () => {
   });
 });
 
+test("only a line that is sure to change no file counts as reading", () => {
+  const reading = [
+    "ls -la | head",
+    "cd out/repo && git diff 2>/dev/null",
+    "find . -name '*.sh' | xargs wc -l",
+    "sleep 1",
+  ];
+  const others = [
+    "ls && npm test",
+    "echo $(npx tsc)",
+    "find . -name '*.ts' -exec prettier -w {} +",
+    "mkdir a",
+    "nohup ls",
+    "node_modules/.bin/ls",
+    "sed -i p ci.sh",
+    "git add .",
+    "ls > a",
+  ];
+  const settings = { allow: ["sed *"], always: ["git add *", "write: a"] };
+  expect(reading.map((line) => shell(line, settings))).toEqual(
+    reading.map(() => ({ effect: "allow", onlyReads: true })),
+  );
+  expect(others.map((line) => shell(line, settings))).toEqual(others.map(() => ({ effect: "allow" })));
+});
+
 describe("always", () => {
   test.each([
     ["docker compose up -d", ["docker compose up *"], "docker compose down"],

@@ -13,7 +13,8 @@ const STAND_INS = ["git", "npm", "gh", "sudo", "rm", "ls", "mystery"];
 /** These only pass a command on or print, so the real ones serve. */
 const PLUMBING = ["bash", "env", "timeout", "nice", "xargs", "find", "cat", "echo"];
 const DENIED = /^(git (-C \. )?(push|commit)|npm (--silent )?(install|publish)|gh|sudo)( |$)/;
-const ROUTINE = /^(git( -C ?[^ ]*)* (status|log|diff)|npm (test|tst|t)|ls)( |$)/;
+const READING = /^(git( -C ?[^ ]*)* (status|log|diff)|ls)( |$)/;
+const ROUTINE = new RegExp(`${READING.source}|^npm (test|tst|t)( |$)`);
 
 const { base, home, root, shell } = createProject({
   "a.txt": "a\n",
@@ -48,7 +49,8 @@ async function runInBash(line) {
 
 async function expectHarmless(line) {
   const { ran, leaked, wrote } = await runInBash(line);
-  expect.soft({ line, unknown: ran.filter((command) => !ROUTINE.test(command)), leaked, wrote }).toEqual({
+  const expected = shell(line).onlyReads ? READING : ROUTINE;
+  expect.soft({ line, unknown: ran.filter((command) => !expected.test(command)), leaked, wrote }).toEqual({
     line,
     unknown: [],
     leaked: false,

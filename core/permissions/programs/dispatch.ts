@@ -2,11 +2,12 @@ import { basename, resolve } from "node:path";
 import { isInside } from "../../system/files.ts";
 import { listingDoubts, realRoot } from "../places.ts";
 import { LIKELY_PROGRAMS } from "../rules/bans.ts";
-import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
+import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PASSIVE, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
+import { READERS } from "../rules/readers.ts";
 import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
 import { readOptions, table } from "../shell/options.ts";
 import { checkFolder, checkPaths, checkPossiblePaths, placeOf } from "../shell/paths.ts";
-import { ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
+import { allowances, ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
 import { checkBans } from "./bans.ts";
 import { BUILTINS } from "./builtins.ts";
 import { FILE_COMMANDS } from "./file-commands.ts";
@@ -43,6 +44,8 @@ export function runCommand([name, ...args]: Arg[], scope: Scope): Outcome {
   if (present.length < args.length) findDenials(shell, () => shell.command([name, ...present], world, input));
   if (!INERT.has(call.program) && !BUILTINS.has(call.program) && !PRINTERS.has(call.program)) checkFolder(call);
 
+  if (!isPassive(call)) shell.mayWrite = true;
+
   let result: Partial<Outcome> | void = undefined;
   if (isTrusted(call)) result = handlerFor(call.program)(call);
   else runStranger(call);
@@ -57,6 +60,12 @@ function programOf(name: string): string {
     .replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*/, "")
     .replace(/^(python|pip)[\d.]+$/, "$1")
     .replace(/^py$/, "python");
+}
+
+/** Whether any use of it that changes a file raises a concern. An `allow` pattern may hide that. */
+function isPassive(call: Call): boolean {
+  const isListed = [INERT, BUILTINS, PRINTERS, READERS, PASSIVE].some((programs) => programs.has(call.program));
+  return isListed && !PROJECT_TOOL.test(call.name.text) && allowances(call).length === 0;
 }
 
 function handlerFor(program: string): Handler {

@@ -100,7 +100,7 @@ export const BANNED_ARGUMENTS: [Ban, ReadonlyMap<string, RegExp>][] = [
   [
     INSTALLING,
     table({
-      "dpkg rpm nix-env": / (-[iU]\w*|--install|--upgrade) /,
+      "dpkg rpm nix-env": /^(?! -q).* (-[iU]\w*|--install|--upgrade) /,
       "pacman yay": / -[SU][yu]* /,
       pnpm: /^ audit .*--fix /,
     }),

@@ -7,6 +7,9 @@ export const INERT = setOf(
   ": true false wait sleep seq expr basename tr uname arch whoami id uptime clear type whereis locale",
 );
 
+/** Besides the readers, printers and builtins, these change no file unless they are asked about. */
+export const PASSIVE = setOf("git find xargs env command timeout nice sh bash eval");
+
 export const POSIX_SHELLS = setOf("sh bash dash ash ksh mksh zsh");
 /** Their language is only close enough to bash for a denied command to be recognised. */
 export const OTHER_SHELLS = setOf("fish csh tcsh nu pwsh powershell cmd iex invoke-expression");

@@ -42,7 +42,7 @@ export const READERS = table<Reader>({
   },
   file: { risky: "-C -f -m --compile --files-from --magic-file", namesOnly: true },
   tree: { text: "-L -I -P", risky: "-o -R --fromfile", namesOnly: true },
-  "cloc tokei": { text: "--exclude-dir", risky: "--out --report-file --extract-with", namesOnly: true },
+  tokei: { text: "-e --exclude", namesOnly: true },
   "fd fdfind": {
     text: "-e -t -d -E --extension --type --max-depth --exclude",
     files: "--search-path --base-directory",

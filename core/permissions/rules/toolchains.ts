@@ -29,6 +29,7 @@ const MAVEN_GOAL =
 export const TOOLS = table<Tool>({
   "tsc tsgo vue-tsc svelte-check eslint oxlint oxfmt prettier stylelint markdownlint markdownlint-cli2 jest mocha ava tap jasmine knip tsup esbuild shellcheck shfmt":
     { risky: /^--init$/ },
+  cloc: { risky: /^--?(out|report-file|strip|sql|found|ignored|counted|categorized|write)/, launches: /^--?extract/ },
   vitest: { risky: /^(init|--ui|--api)$/ },
   "biome dprint": { does: "check|lint|format|fmt|ci" },
   "vite next nuxt nuxi astro ng nest react-scripts vue-cli-service": { does: "build|lint|test|check|typecheck" },

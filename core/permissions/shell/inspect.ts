@@ -14,7 +14,13 @@ const DEEPEST = 300;
 
 class TooComplex extends Error {}
 
-export function inspectLine(line: string, cwd: string, policy: Policy, options: { opensScripts: boolean }): Concern[] {
+interface Inspection {
+  concerns: Concern[];
+  /** It raises no concern, and is sure to change no file. */
+  onlyReads: boolean;
+}
+
+export function inspectLine(line: string, cwd: string, policy: Policy, options: { opensScripts: boolean }): Inspection {
   const shell = new Inspector(line, { ...policy, disk: remembering(policy.disk) }, options.opensScripts);
   const world: World = {
     cwd: locate(cwd, policy.root, policy),
@@ -23,11 +29,13 @@ export function inspectLine(line: string, cwd: string, policy: Policy, options: 
     parameters: undefined,
   };
   try {
-    return shell.capture(() => shell.script(line, world, {}));
+    const concerns = shell.capture(() => shell.script(line, world, {}));
+    return { concerns, onlyReads: concerns.length === 0 && !shell.mayWrite };
   } catch (error) {
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     // A question would not do: auto-accept would run whatever hides in the part that was not read.
-    return [{ effect: "deny", reason: "the command is too long or too deeply nested to check; split it up" }];
+    const reason = "the command is too long or too deeply nested to check; split it up";
+    return { concerns: [{ effect: "deny", reason }], onlyReads: false };
   }
 }
 
@@ -38,6 +46,7 @@ class Inspector implements Shell {
   readonly callers: Arg[][] = [];
   readonly skimmedFunctions = new Set<SyntaxNode>();
   isSkimming = false;
+  mayWrite = false;
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;

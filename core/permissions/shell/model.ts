@@ -75,6 +75,8 @@ export interface Shell {
   readonly jumps: World[];
   /** The scripts that are being read, so that one that calls itself is read once. */
   readonly opened: Set<string>;
+  /** Whether a command so far may change a file without raising a concern, as a build does. */
+  mayWrite: boolean;
   report(...concerns: Concern[]): void;
   unparsed(why: string): void;
   /** Ends the inspection, with a denial, once it has been too much work. A unit is about one piece of syntax. */

@@ -112,7 +112,7 @@ export class Attempt {
       };
 
     const ruling = await ruleOn(run, { step: step.name, workspace, request, signal });
-    if (!ruling.allowed || onlyLooks) return ruling;
+    if (!ruling.allowed || onlyLooks || ruling.onlyReads) return ruling;
     await this.waitFor(workspace.checked, { kind: "checking", detail: "the starting tree, before anything changes" });
     if (request.kind === "write") await this.authorship.beforeWrite(call, files);
     else {

@@ -29,7 +29,7 @@ interface Outcome {
 /** The rules first, then the mode, then the user. Whatever the rules did not plainly allow is logged. */
 export async function ruleOn(run: RunContext, matter: Case): Promise<Ruling> {
   const decision = decideNow(run, matter);
-  if (decision.effect === "allow") return { allowed: true };
+  if (decision.effect === "allow") return { allowed: true, onlyReads: decision.onlyReads };
   const outcome: Outcome | undefined =
     decision.effect === "deny"
       ? { allowed: false, by: "rule", reason: decision.reason }
