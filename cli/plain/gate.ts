@@ -64,9 +64,10 @@ async function showChange({ run, question, env }: Gate): Promise<void> {
 async function askReview(gate: Gate, prompter: Prompter): Promise<GateAnswer | "take over"> {
   const { run } = gate;
   const app = run.state.plan.settings.appRunCommand ? "[s]tart the app, " : "";
+  const words = ["approve", "notes", "diff", "take", ...(app ? ["start" as const] : []), "quit"] as const;
   const prompt = `review? [a]pprove, [n]otes, [d]iff, [t]ake over, ${app}[q]uit >`;
   for (;;) {
-    const choice = await prompter.choose(prompt, ["approve", "notes", "diff", "take", "start", "quit"], {
+    const choice = await prompter.choose(prompt, words, {
       speltOut: ["abort"],
       withText: "notes",
     });

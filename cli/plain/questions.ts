@@ -46,6 +46,7 @@ async function askPermission(
     if (choice.word === "once" || choice.word === "always") return { choice: choice.word };
     run.send({ type: "setMode", mode: choice.word === "yolo" ? "auto" : choice.word });
     if (choice.word === "yolo") return undefined;
+    print(paint("muted", `The mode is ${choice.word} from the next question on.`));
   }
 }
 
