@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { dismissFinding, dropStep, finishRun, latestRunIn, rewindRun, type Env } from "../../core/history.ts";
+import { dismissFinding, dropStep, latestRunIn, rewindRun, type Env } from "../../core/history.ts";
 import { OUTCOME_LABELS, outcomeOf, shortCommit, verdictOf } from "../../core/protocol/index.ts";
 import { EXIT } from "../exit-codes.ts";
 import { printRun } from "../plain/ending.ts";
+import { finishAloud } from "../plain/finish.ts";
 import { paint, print } from "../plain/output.ts";
 
 export async function finishCommand(
@@ -11,7 +12,7 @@ export async function finishCommand(
   env: Env,
 ): Promise<number> {
   const runId = id ?? (await latestRunIn(env, resolve(flags.dir)));
-  const { state, commit, pullRequest, undo } = await uninterrupted(() => finishRun(env, runId, flags.message));
+  const { state, commit, pullRequest, undo } = await uninterrupted(() => finishAloud(env, runId, flags.message));
   print(paint("good", `Squashed into ${shortCommit(commit)} on ${state.repository.branch}. Nothing was pushed.`));
   const { kind, problems, doubts } = verdictOf(state)!;
   if (kind !== "done")

@@ -51,7 +51,10 @@ export async function promptOf(
     throw new ArcherError("usage", "There is a prompt and a --prompt-file.", {
       cure: "Give one of the two. More can go along with --file.",
     });
-  if (file === "-") return { prd: await readPrd(process.stdin) };
+  if (file === "-") {
+    if (process.stdin.isTTY) process.stderr.write("Type or paste the feature description, then Ctrl+D.\n");
+    return { prd: await readPrd(process.stdin) };
+  }
   try {
     return { prd: await readPrd(createReadStream(file)), prdFile: resolve(file) };
   } catch (error) {

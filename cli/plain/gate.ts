@@ -1,4 +1,3 @@
-import { execa } from "execa";
 import { changedFiles, readDiff, readFileAt, type Archer, type Env, type Run } from "../../core/index.ts";
 import {
   changesLabel,
@@ -11,6 +10,7 @@ import { reportText } from "../report-text.ts";
 import { holdingAsides } from "./aside.ts";
 import { BELL, whileOpen, withPrompter, type Prompter } from "./ask.ts";
 import { proofLines } from "./ending.ts";
+import { runInForeground } from "./foreground.ts";
 import { columns, paint, print, printError } from "./output.ts";
 
 const MOST_FILES_LISTED = 30;
@@ -118,13 +118,6 @@ async function readNotes(
 
 async function takeOver({ archer, run, question, env }: Gate, signal: AbortSignal): Promise<void> {
   print(paint("muted", "Opening OpenCode. Quit it to come back here."));
-  const launch = await archer.takeOverInterface(run.state, question);
-  await execa(launch.file, launch.args, {
-    cwd: launch.cwd,
-    env: { ...env, ...launch.env },
-    stdio: "inherit",
-    reject: false,
-    cancelSignal: signal,
-  });
+  await runInForeground(await archer.takeOverInterface(run.state, question), env, signal);
   print(paint("muted", "Back in Archer. What changed there is committed with your answer."));
 }

@@ -8,7 +8,10 @@ const SLOW_START_MS = 15_000;
 export async function sayingIfSlow<T>(archer: Archer, starting: Promise<T>): Promise<T> {
   const since = Date.now();
   const say = (text: string): boolean => process.stderr.write(`${text} (${formatDuration(Date.now() - since)})\n`);
-  const version = setTimeout(say, SLOW_VERSION_MS, "Waiting for OpenCode to say its version");
+  // So short a wait matters to a person, and not to a log.
+  const version = process.stderr.isTTY
+    ? setTimeout(say, SLOW_VERSION_MS, "Waiting for OpenCode to say its version")
+    : undefined;
   const start = setInterval(say, SLOW_START_MS, "Still checking the repository and starting OpenCode");
   const endVersion = (): void => clearTimeout(version);
   archer.installation().then(endVersion, endVersion);

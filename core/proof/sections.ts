@@ -1,5 +1,6 @@
 import {
   checkLabel,
+  findingFate,
   findingPlace,
   listSome,
   oneLine,
@@ -70,12 +71,7 @@ export function findingsTable(findings: readonly Finding[]): string {
     .map((finding) => {
       const { id, severity, title, foundBy } = finding;
       const place = findingPlace(finding);
-      return [id, severity, inline(title), place ? code(place) : "", foundBy, standingOf(finding)];
+      return [id, severity, inline(title), place ? code(place) : "", foundBy, inline(findingFate(finding))];
     });
   return table(["Id", "Severity", "Finding", "Where", "Found by", "Status"], rows);
-}
-
-function standingOf({ status, fixedBy, dismissal = "" }: Finding): string {
-  if (status === "open") return status;
-  return status === "fixed" ? `fixed by ${fixedBy}` : `dismissed: ${inline(dismissal)}`;
 }

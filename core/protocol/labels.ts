@@ -109,9 +109,12 @@ export function findingLabel(finding: Finding): string {
   return `${finding.id} (${finding.severity}) ${oneLine(finding.title)}${place ? ` at ${oneLine(place)}` : ""}`;
 }
 
-export function findingStatus({ severity, status, fixedBy, dismissal }: Finding): string {
-  if (status === "fixed") return `${severity}, fixed by ${fixedBy}`;
-  return status === "dismissed" ? `${severity}, dismissed: ${oneLine(dismissal ?? "")}` : `${severity}, open`;
+export function findingFate({ status, fixedBy, dismissal = "" }: Finding): string {
+  return { open: "open", fixed: `fixed by ${fixedBy}`, dismissed: `dismissed: ${oneLine(dismissal, 1000)}` }[status];
+}
+
+export function findingStatus(finding: Finding): string {
+  return `${finding.severity}, ${findingFate(finding)}`;
 }
 
 /** Each list of the proof in a few words. */

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { singleQuoted, type Launch } from "../../../core/protocol/index.ts";
+import { shellWord, type Launch } from "../../../core/protocol/index.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 
@@ -16,7 +16,7 @@ export function writeLaunchScript(launch: Launch): { path: string; command: stri
   // Terminal.app runs a file by this ending.
   const path = join((folder ??= privateFolder()), `session-${++count}.${IS_WINDOWS ? "cmd" : "command"}`);
   writeFileSync(path, IS_WINDOWS ? batchScript(launch) : shellScript(launch), { mode: 0o700 });
-  return { path, command: IS_WINDOWS ? `cmd /c "${path}"` : `sh ${quoted(path)}` };
+  return { path, command: IS_WINDOWS ? `cmd /c "${path}"` : `sh ${shellWord(path)}` };
 }
 
 function privateFolder(): string {
@@ -25,16 +25,12 @@ function privateFolder(): string {
   return made;
 }
 
-function quoted(word: string): string {
-  return /^[\w/.:-]+$/.test(word) ? word : singleQuoted(word);
-}
-
 function shellScript({ file, args, cwd, env }: Launch): string {
   return [
     "#!/bin/sh",
     'rm -f -- "$0"',
-    ...Object.entries(env).map(([name, value]) => `export ${name}=${quoted(value)}`),
-    `cd ${quoted(cwd)} && ${[file, ...args].map(quoted).join(" ")} && exit`,
+    ...Object.entries(env).map(([name, value]) => `export ${name}=${shellWord(value)}`),
+    `cd ${shellWord(cwd)} && ${[file, ...args].map(shellWord).join(" ")} && exit`,
     'printf "Press Enter to close. "; read -r _\n',
   ].join("\n");
 }

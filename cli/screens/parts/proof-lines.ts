@@ -1,5 +1,6 @@
 import {
   checkLabel,
+  findingFate,
   findingPlace,
   isBlocking,
   oneLine,
@@ -40,12 +41,12 @@ function checkLines(check: Check, width: number): string[] {
 }
 
 function findingLines(finding: Finding, width: number): string[] {
-  const { id, severity, status, title, foundBy, fixedBy, dismissal } = finding;
+  const { id, severity, status, title, foundBy } = finding;
   const open = isBlocking(finding) ? theme.bad : theme.warning;
   const sign = status === "open" ? open("!") : mark(status === "fixed" ? "done" : "skipped");
-  const fate = { open: `found by ${foundBy}`, fixed: `fixed by ${fixedBy}`, dismissed: `dismissed: ${dismissal}` };
+  const fate = status === "open" ? `found by ${foundBy}` : findingFate(finding);
   const rank = (status === "open" ? open : theme.muted)(`${oneLine(id)} ${severity}`);
-  return entry(sign, `${rank} ${oneLine(title)}`, facts(findingPlace(finding), fate[status]), width);
+  return entry(sign, `${rank} ${oneLine(title)}`, facts(findingPlace(finding), fate), width);
 }
 
 function criterionLines({ id, text, status, evidence }: Criterion, width: number): string[] {

@@ -1,5 +1,6 @@
-import { dropStep, finishRun, rewindRun, type Env } from "../../../core/history.ts";
+import { dropStep, rewindRun, type Env } from "../../../core/history.ts";
 import { plural, shortCommit, type RunState, type StepState } from "../../../core/protocol/index.ts";
+import { finishAloud } from "../../plain/finish.ts";
 import { choice, confirmation, textPrompt, type Binding, type Screen } from "../kit/index.ts";
 
 export interface Rewrite {
@@ -26,8 +27,7 @@ export function rewriteKeys(
     );
     const message = key === "m" ? await screen.ask(textPrompt({ title: "Commit message", action: "finish" })) : "";
     if ((key !== "y" && key !== "m") || message === undefined) return;
-    // A hook or a signer may need the terminal.
-    const done = await screen.suspend(() => finishRun(env, state.id, message || undefined));
+    const done = await screen.suspend(() => finishAloud(env, state.id, message || undefined));
     const title = `Squashed into ${shortCommit(done.commit)}`;
     await onRewrite({
       state: done.state,

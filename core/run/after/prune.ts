@@ -5,7 +5,7 @@ import { listRuns, lockCheckout, runFolder } from "../../runs/index.ts";
 import type { Env } from "../../system/home.ts";
 import { removeWorktree } from "../parallel/worktree-paths.ts";
 
-export interface Pruned {
+interface Pruned {
   deleted: string[];
   kept: { id: string; reason: string }[];
 }
