@@ -15,7 +15,7 @@ export type Decision =
 export function decide(request: ToolRequest, policy: Policy): Decision {
   const { concerns, onlyReads } =
     request.kind === "shell"
-      ? inspectLine(request.command, request.cwd, policy, { opensScripts: true })
+      ? inspectLine(request.command, request.cwd, policy, { filesMayInstall: false })
       : { concerns: concernsOf(request, policy), onlyReads: false };
   if (onlyReads) return { effect: "allow", onlyReads };
   const denial = concerns.find((concern) => concern.effect === "deny");
@@ -31,7 +31,7 @@ export function decide(request: ToolRequest, policy: Policy): Decision {
 
 /** Why a command that the project's config gives Archer to run is denied, if it is. */
 export function denialOf(command: string, policy: Policy, options: { mayInstall: boolean }): string | undefined {
-  const denial = inspectLine(command, policy.root, policy, { opensScripts: false }).concerns.find(
+  const denial = inspectLine(command, policy.root, policy, { filesMayInstall: true }).concerns.find(
     (concern) => concern.effect === "deny" && !(concern.installs && options.mayInstall),
   );
   return denial && oneLine(denial.reason, 400);

@@ -9,7 +9,9 @@ import { anyLine } from "./shell-lines.ts";
 const { home, root, policy, shell } = createProject({
   "package.json": { scripts: { dev: "vite", up: "git push" } },
   ".env": "",
-  "ci.sh": "sudo true",
+  "ci.sh": "npm ci && npm test",
+  "ship.sh": "git push",
+  Makefile: "e2e:\n\tnpm ci\nship:\n\tsh ship.sh\n",
   "../run/prd.md": "",
   out: "-> ..",
   dangling: "-> ../new.txt",
@@ -158,6 +160,7 @@ describe("the config's patterns", () => {
     expect(
       ["npm ci", "npm run up", "stripe listen", "npm run dev > log", "sh ci.sh"].map((line) => denied(line, false)),
     ).toEqual([true, true, true, false, false]);
+    expect(["make e2e", "make ship", "sh ship.sh"].map((line) => denied(line, false))).toEqual([false, true, true]);
     expect(["npm ci", "npm ci && git push", "sudo apt install x"].map((line) => denied(line, true))).toEqual([
       false,
       true,

@@ -20,7 +20,6 @@ const JUSTFILES = ["justfile", "Justfile", ".justfile"];
 export function runMake(call: Call): void {
   runTool(call);
   const { shell } = call;
-  if (!shell.opensScripts) return;
   const key = `${call.world.cwd}#make ${textsOf(call.args).join(" ")}`;
   once(shell, key, () => shell.skim(() => checkGoals(call)));
 }
@@ -81,7 +80,7 @@ function checkGoal(
       findDenials(shell, () => shell.script(line.replace(/^[\s@+-]*/, ""), childWorld(world), {}), {
         where: `in the target ${target}`,
         // A folder such as node_modules is most often up to date.
-        mayInstall: isRoutine || isMade,
+        mayInstall: isRoutine || isMade || shell.filesMayInstall,
       });
     }
   }

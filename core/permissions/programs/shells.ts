@@ -112,12 +112,14 @@ function skimFile(call: Call, file: Arg, world: World): World[] {
   const { shell, input } = call;
   const content = contentOf(file, call);
   if (content.downloaded) deny(call, PIPED_DOWNLOAD);
-  const text = shell.opensScripts ? likelyText(content) : undefined;
+  const text = likelyText(content);
   let ends: World[] = [];
   if (text === undefined || text.includes("\0")) return ends;
   const start = withVariable(world, "BASH_SOURCE", literal(file.text));
   const skim = (): void => shell.skim(() => (ends = shell.script(text, start, input).worlds));
   const key = `${placeOf(file, call) ?? file.text} ${spelled(world.parameters?.slice(1, 2) ?? [])}`;
-  once(shell, key, () => findDenials(shell, skim, { where: `in ${spelled([file])}` }));
+  once(shell, key, () =>
+    findDenials(shell, skim, { where: `in ${spelled([file])}`, mayInstall: shell.filesMayInstall }),
+  );
   return ends;
 }

@@ -20,8 +20,13 @@ interface Inspection {
   onlyReads: boolean;
 }
 
-export function inspectLine(line: string, cwd: string, policy: Policy, options: { opensScripts: boolean }): Inspection {
-  const shell = new Inspector(line, { ...policy, disk: remembering(policy.disk) }, options.opensScripts);
+export function inspectLine(
+  line: string,
+  cwd: string,
+  policy: Policy,
+  options: { filesMayInstall: boolean },
+): Inspection {
+  const shell = new Inspector(line, { ...policy, disk: remembering(policy.disk) }, options.filesMayInstall);
   const world: World = {
     cwd: locate(cwd, policy.root, policy),
     variables: new Map(),
@@ -56,7 +61,7 @@ class Inspector implements Shell {
   constructor(
     readonly line: string,
     readonly policy: Policy,
-    readonly opensScripts: boolean,
+    readonly filesMayInstall: boolean,
   ) {}
 
   report(...concerns: Concern[]): void {

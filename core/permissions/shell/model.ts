@@ -62,7 +62,8 @@ export type Handler = (call: Call) => Partial<Outcome> | void;
 export interface Shell {
   readonly policy: Policy;
   readonly line: string;
-  readonly opensScripts: boolean;
+  /** Whether the scripts and recipes that the line runs may install packages. */
+  readonly filesMayInstall: boolean;
   /** Whether this is inside `skim`, where only denials count and so a guess will do. */
   readonly isSkimming: boolean;
   /** The bodies of the functions that a script file has declared. */
