@@ -1,5 +1,5 @@
 import { GATE } from "../pipeline/built-ins.ts";
-import { fixRoundsOf, listSteps, type ListedStep } from "../pipeline/steps.ts";
+import { fixRoundsOf, listSteps, stepOfAgent, type ListedStep } from "../pipeline/steps.ts";
 import { nearestName } from "../system/nearest.ts";
 import { quoted, type Flaw, type KeyPath } from "./mistakes.ts";
 import { nameKey } from "./names.ts";
@@ -67,7 +67,8 @@ function* reportFlaws(step: ListedStep, steps: readonly ListedStep[]): Generator
     if (name === undefined || earlier.includes(name)) continue;
     const at = ["reports", index];
     const named = steps.find((other) => other.name === name);
-    if (!named) yield { at, message: `Unknown step ${quoted(name)}.`, suggestion: nearestName(name, earlier) };
+    const meant = named ? undefined : nearestName(stepOfAgent(name, steps)?.name ?? name, earlier);
+    if (!named) yield { at, message: `Unknown step ${quoted(name)}.`, suggestion: meant };
     else yield { at, message: `${quoted(name)} ${whyNoReport(step, named)}, so its report does not exist yet.` };
   }
 }

@@ -22,7 +22,7 @@ export interface Config {
   attachments: Sourced[];
   worktree: Settings<NonNullable<ConfigData["worktree"]>>;
   /** The prompts of the user's own, by the agent's full name. */
-  prompts: Map<string, { path: string; text: string }>;
+  prompts: Map<string, { path: string; origin: Scope; text: string }>;
 }
 
 /** A later file beats an earlier one. */

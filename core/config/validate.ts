@@ -19,7 +19,8 @@ const YES_OR_NO = /^(?:(true|yes|on)|false|no|off)$/i;
 export function validate(raw: unknown, spellingAt: (at: KeyPath) => string): { data: ConfigData; flaws: Flaw[] } {
   const data = raw ?? {};
   if (typeof data !== "object" || Array.isArray(data)) {
-    const message = `A config must be a mapping of keys to values, such as "defaults:", not ${shown(data)}.`;
+    // The file may be a link to any other, whose text must not be shown.
+    const message = `A config must be a mapping of keys to values, such as "defaults:", not ${Array.isArray(data) ? "a list" : "plain text"}.`;
     return { data: {}, flaws: [{ at: [], message }] };
   }
   let issues = issuesOf(data);
@@ -116,7 +117,8 @@ function homeOf(key: string): string | undefined {
 function takeOut(data: unknown, issue: Issue): void {
   const remove = (at: KeyPath): void => {
     const [parent, last] = [valueAt(data, at.slice(0, -1)) as Container | undefined, at.at(-1)!];
-    if (!parent) return;
+    // Without its name, a step would go by its agent's, and might seem to be given twice.
+    if (!parent || (last === "name" && typeof parent[last] === "string")) return;
     const key = keyAt(at);
     // An agent or a pipeline stays declared, so that its uses raise no second mistake.
     if (!key && typeof last === "string") parent[last] = { ...(at[0] === "pipelines" && { steps: [] }) };

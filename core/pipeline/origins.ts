@@ -11,7 +11,12 @@ export interface SettingOrigin {
 type Shown = string | number | string[] | undefined;
 
 /** Every setting that has a value in this run, and where the value came from. */
-export function originsOf(config: Config, { pipeline, settings }: Plan, options: RunOptions): SettingOrigin[] {
+export function originsOf(
+  config: Config,
+  { pipeline, settings }: Plan,
+  agents: string[],
+  options: RunOptions,
+): SettingOrigin[] {
   const { defaults, worktree } = config;
   const row = (setting: string, flag: Shown, configured?: Setting<Shown>, builtIn?: Shown): SettingOrigin[] => {
     const chosen: Setting<Shown> =
@@ -21,6 +26,13 @@ export function originsOf(config: Config, { pipeline, settings }: Plan, options:
   };
   const each = (setting: string, items: Setting<string>[]): SettingOrigin[] =>
     items.map((item) => ({ setting, ...item }));
+  const ofAgent = (agent: string): SettingOrigin[] => {
+    const [entry, prompt] = [config.agents.get(agent), config.prompts.get(agent)];
+    return [
+      ...row(`${agent}'s prompt`, undefined, prompt && { value: prompt.path, origin: prompt.origin }),
+      ...row(`${agent}'s temperature`, undefined, entry && { value: entry.value.temperature, origin: entry.origin }),
+    ];
+  };
   const hasInteractiveFlag = (options.interactiveModel ?? options.interactiveVariant) !== undefined;
   return [
     ...row("pipeline", options.pipeline, defaults.pipeline, pipeline),
@@ -39,6 +51,7 @@ export function originsOf(config: Config, { pipeline, settings }: Plan, options:
     ...row("checks", options.checks === false ? [] : undefined, config.checks),
     ...row("worktree.copy", undefined, worktree.copy),
     ...row("worktree.setup", undefined, worktree.setup),
+    ...agents.flatMap(ofAgent),
     ...each("permissions.allow", config.allow),
     ...each("permissions.deny", config.deny),
     ...each("attachments", settings.attachments),

@@ -7,7 +7,7 @@ import { chooseModel, planAgentStep } from "./agent-step.ts";
 import { DEFAULT_PIPELINE, fullAgentName, type Pipeline } from "./built-ins.ts";
 import { originsOf, type SettingOrigin } from "./origins.ts";
 import { agentSteps, checkFlags, configuredSettings, leadingModel, withFlags } from "./settings.ts";
-import { listSteps, type ListedStep } from "./steps.ts";
+import { listSteps, stepOfAgent, type ListedStep } from "./steps.ts";
 
 export interface Resolved {
   plan: Plan;
@@ -64,7 +64,7 @@ export function resolvePlan(config: Config, options: RunOptions): Resolved {
     plan,
     needsPrd: needsPrd(config, pipeline.value),
     customPrompts: Object.fromEntries(prompts.map(([agent, { text }]) => [agent, text])),
-    origins: originsOf(config, plan, options),
+    origins: originsOf(config, plan, [...agents], options),
     modelOrigins: Object.fromEntries(modelOrigins),
   };
 }
@@ -86,9 +86,8 @@ function selectSteps(pipeline: string, steps: ListedStep[], options: RunOptions)
   for (const [flag, given] of Object.entries({ "--only": only ?? [], "--skip": skip })) {
     const unknown = given.find((name) => !names.includes(name));
     if (unknown === undefined) continue;
-    const sameAgent = steps.find(({ entry }) => fullAgentName(entry.agent) === fullAgentName(unknown));
     const message = `${flag}: the pipeline ${pipeline} has no step ${quoted(unknown)}.`;
-    throw unknownName(message, sameAgent?.name ?? unknown, names);
+    throw unknownName(message, stepOfAgent(unknown, steps)?.name ?? unknown, names);
   }
   const kept = steps.filter(
     ({ name, isGate }) => (only?.includes(name) ?? true) && !skip.includes(name) && (humanReview || !isGate),

@@ -1,6 +1,6 @@
 import type { KeyPath } from "../config/mistakes.ts";
 import type { AgentStepEntry, StepEntry } from "../config/schema.ts";
-import { builtInAgent, GATE } from "./built-ins.ts";
+import { builtInAgent, fullAgentName, GATE } from "./built-ins.ts";
 
 /** A step of a pipeline, however it was written. */
 export interface ListedStep {
@@ -28,6 +28,11 @@ export function listSteps(entries: readonly StepEntry[] = []): ListedStep[] {
       ? entry.parallel.flatMap((member, index) => listed(member, position, ["parallel", index]))
       : listed(entry, position, []),
   );
+}
+
+/** For a hint, where a step was called by its agent's name. */
+export function stepOfAgent(agent: string, steps: readonly ListedStep[]): ListedStep | undefined {
+  return steps.find(({ entry }) => fullAgentName(entry.agent) === fullAgentName(agent));
 }
 
 export function fixRoundsOf({ agent, fixRounds }: AgentStepEntry): number {

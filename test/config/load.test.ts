@@ -114,6 +114,23 @@ describe("mistakes", () => {
     ]);
   });
 
+  test("a prompt file whose name is nearly an agent's is not passed over", async () => {
+    const names = ["Tests.md", "design.md.txt", "README.md", "security.md"];
+    const box = configFolders(Object.fromEntries(names.map((name) => [`repo/.archer/agents/${name}`, "Work."])));
+    expect((await box.mistakes()).map((line) => line.replace(/^.*: /, "")).sort()).toEqual([
+      "Archer reads design.md, not design.md.txt. Rename this file.",
+      "Archer reads tests.md, not Tests.md. Rename this file.",
+    ]);
+  });
+
+  test("a bad step name is one mistake, and a step's other name leads to it", async () => {
+    const steps = ["test-engineer", { agent: "test-engineer", name: "../x", reports: ["tests"] }];
+    expect(await mistakesIn(stringify({ pipelines: { a: { steps } } }))).toEqual([
+      expect.stringContaining("safe for a file"),
+      expect.stringContaining('Did you mean "test-engineer"?'),
+    ]);
+  });
+
   test("a megabyte of tiny values, or endless nesting, is refused with its cause", async () => {
     for (const text of [`checks: [${"1, ".repeat(300_000)}]`, `checks:\n${"-\n".repeat(500_000)}`, "]".repeat(1e6)]) {
       expect(await mistakesIn(text)).toEqual([expect.stringContaining("too many keys, items and brackets")]);
@@ -240,6 +257,18 @@ describe("a project file", () => {
       expect.stringMatching(/design.md:1:1: This prompt is empty/),
       expect.stringMatching(/implementer.md:1:1: .* outside the repository/),
     ]);
+  });
+
+  test.each([".env", ".git/config"])("cannot send %s to the model as a prompt", async (name) => {
+    const box = configFolders({ [`repo/${name}`]: "private", "repo/.archer/agents/notes.txt": "" });
+    symlinkSync(box.path(`repo/${name}`), box.path("repo/.archer/agents/tests.md"));
+    expect(await box.mistakes()).toEqual([expect.stringContaining("may hold a secret")]);
+  });
+
+  test("that is a link to some other file does not show its text", async () => {
+    const box = configFolders({ "home/token": "private", "repo/.archer/notes.txt": "" });
+    symlinkSync(box.path("home/token"), box.path(PROJECT));
+    expect(await box.mistakes()).toEqual([expect.stringMatching(/must be a mapping .* not plain text\.$/)]);
   });
 
   test("is the user's own where the repository is the home folder", async () => {

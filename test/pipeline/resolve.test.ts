@@ -200,3 +200,13 @@ test("a duration is numbers with units, from seconds to weeks", () => {
   expect(["90s", "1h 30m", "1.5d", "2w"].map(durationMs)).toEqual([90_000, 5_400_000, 129_600_000, 1_209_600_000]);
   expect(["", "90", "-1h", "1y", "5ms"].map(durationMs)).toEqual([NaN, NaN, NaN, NaN, NaN]);
 });
+
+test("an agent's own prompt and temperature are among the settings, with their origins", async () => {
+  const prompt = "repo/.archer/agents/tests.md";
+  const box = configFolders({ [GLOBAL]: "agents: { tests: { temperature: 0 } }", [prompt]: "Test well." });
+  const { origins } = resolvePlan(await box.load(), {});
+  expect(origins.filter(({ setting }) => setting.includes("'s"))).toEqual([
+    { setting: "test-engineer's prompt", value: box.path(prompt), origin: "project" },
+    { setting: "test-engineer's temperature", value: "0", origin: "global" },
+  ]);
+});
