@@ -18,6 +18,7 @@ const noise = (length) =>
     .join("")
     .replaceAll(/\W/g, "")
     .slice(0, length);
+const hex = (length) => Buffer.from(noise(length)).toString("hex").slice(0, length);
 const url = (scheme, login, host) => `${scheme}://${login}@${host}`;
 const pem = (type, options, format) =>
   generateKeyPairSync(type, options).privateKey.export({ type: format, format: "pem" });
@@ -43,6 +44,17 @@ test.each([
   ["GitHub token", `github_pat_${noise(22)}_${noise(59)}`],
   ["OpenAI key", `sk-proj-${noise(74)}T3Blbk${"FJ"}${noise(74)}`],
   ["Anthropic key", `sk-ant-api03-${noise(93)}AA`],
+  ["OpenAI key", `sk-proj-${noise(156)}`],
+  ["OpenRouter token", `sk-or-v1-${hex(64)}`],
+  ["xAI token", `xai-${noise(80)}`],
+  ["Google OAuth token", `GOCSPX-${noise(28)}`],
+  ["Azure token", `AccountName=a;AccountKey=${noise(86)}==`],
+  ["DigitalOcean token", `dop_v1_${hex(64)}`],
+  ["Supabase token", `sbp_${hex(40)}`],
+  ["PyPI token", `pypi-AgEIcHlwaS5vcmc${noise(150)}`],
+  ["private key", pem("rsa", { modulusLength: 1024 }, "pkcs8").replaceAll(/.+/g, '"$&\\n" +')],
+  ["private key", `-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n${noise(64)}`],
+  ["private key", `AGE-SECRET-KEY-1${noise(58).toUpperCase()}`],
   ["Slack token", ["xoxb", "1234567890", "1234567890123", noise(24)].join("-")],
   ["npm token", `npm_${noise(36)}`],
   ["Stripe key", `sk_live_${noise(24)}`],
@@ -65,6 +77,7 @@ test("ordinary code, placeholders and development settings raise no alarm", asyn
     url("mongodb+srv", "app:<password>", "cluster0.mongodb.net"),
     url("https", "user:pass", "proxy.acme.io"),
     url("https", "alice:wonderland", "example.com"),
+    `OPENAI_API_KEY=sk-proj-${"x".repeat(60)} STRIPE=sk_live_${"X".repeat(24)} OR=sk-or-v1-${"0".repeat(64)}`,
     "SLACK_TOKEN=xoxb-your-bot-token",
     'account_id = "123456789012"; region = ASIAPACIFICSOUTHEAST',
     `integrity: sha512-${noise(86)}==`,
