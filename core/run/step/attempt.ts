@@ -35,6 +35,8 @@ export class Attempt {
   private readonly timer: AttemptTimer;
   private readonly cutShort = new AbortController();
   private readonly signal: AbortSignal;
+  /** The calls whose refusal is in the feed already. */
+  private readonly refused = new Set<string>();
   private activity?: Activity;
   private retrying?: { since: number; cause?: string };
 
@@ -112,6 +114,7 @@ export class Attempt {
       };
 
     const ruling = await ruleOn(run, { step: step.name, workspace, request, signal });
+    if (!ruling.allowed) this.refused.add(call);
     if (!ruling.allowed || onlyLooks || ruling.onlyReads) return ruling;
     await this.waitFor(workspace.checked, { kind: "checking", detail: "the starting tree, before anything changes" });
     if (request.kind === "write") await this.authorship.beforeWrite(call, files);
@@ -140,6 +143,7 @@ export class Attempt {
         return;
       case "tool.ended":
         void run.inBackground(this.authorship.afterTool(event.call, event.error !== undefined));
+        if (this.refused.delete(event.call)) return;
         return run.recorder.emit({
           type: "step.tool",
           step,
