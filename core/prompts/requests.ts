@@ -14,6 +14,8 @@ export interface Output {
   command: string;
   excerpt: string;
   logFile: string;
+  /** The user's own uncommitted files that were in the tree. */
+  userEdits?: string[];
 }
 
 const REPORT_AGAIN = "Then answer with a short report of what you changed, ending with the `archer` block.";
@@ -41,11 +43,14 @@ export function hookObjection(output: Output): Objection {
 }
 
 export function checkObjection(outputs: Output[], { merged }: { merged: boolean }): Objection {
+  const edits = [...new Set(outputs.flatMap(({ userEdits = [] }) => userEdits))];
   const text = paragraphs(
     merged
       ? "Your work has been merged with that of the steps that ran beside you, and the tree now holds it all. With your commit, checks that passed before fail."
       : "Checks that passed before your change now fail.",
     ...outputs.map(outputText),
+    edits.length > 0 &&
+      `The user has uncommitted changes of their own in ${listSome(edits, 30)}. Leave those files as they are. If they are the cause, change nothing and say so.`,
     `Mend the cause. Do not delete, skip or weaken a test to get there. ${REPORT_AGAIN}`,
   );
   return { reason: `${listSome(outputs.map(({ command }) => command))} went red`, text };
