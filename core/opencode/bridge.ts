@@ -31,5 +31,6 @@ export async function openBridge(answers: () => PluginAnswers): Promise<Bridge> 
     serve(socket).catch((error: unknown) => socket.end(JSON.stringify({ error: problemOf(error).message })));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  server.unref();
   return { address: `${(server.address() as AddressInfo).port}:${token}`, close: () => server.close() };
 }

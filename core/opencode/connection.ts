@@ -7,6 +7,7 @@ import type { PluginAnswers } from "./bridge.ts";
 import type { Dialect } from "./dialects.ts";
 import type { Driver, Endpoint } from "./driver.ts";
 import { withoutKeys } from "./keys.ts";
+import { pushGuard } from "./push-guard.ts";
 import type { Server } from "./server.ts";
 import { SessionOwners } from "./session-owners.ts";
 
@@ -69,8 +70,9 @@ export class Connection {
     hello: async ({ directory }) => {
       const { dialect } = this.parts;
       const settings = dialect.projectSettings(directory, this.env);
+      const agentEnv = { ...dialect.shellVariables(this.env), ...pushGuard(directory, this.env) };
       this.#guarded.add(directory);
-      return { settings, shellEnv: { ...this.server.shellEnv, ...dialect.shellVariables(this.env) } };
+      return { settings, shellEnv: this.server.shellEnv, agentEnv };
     },
     request: (caller) => this.owners.settingsFor(caller),
     tool: (question) => this.owners.admit(question),

@@ -8,7 +8,7 @@ import { AGENTS } from "./agents.ts";
 import { writeCacheFile } from "./cache.ts";
 import { readProjectSettings } from "./config-files.ts";
 import type { Access, Driver, Endpoint, Settings } from "./driver.ts";
-import { BASE_PROMPT } from "./plugin/messages.ts";
+import { BASE_PROMPT, type EnvChanges } from "./plugin/messages.ts";
 
 /** How one major version is started and attached to. */
 export interface Dialect {
@@ -17,7 +17,7 @@ export interface Dialect {
   config: Settings;
   variables: Record<string, string>;
   /** Added to the environment of an agent's commands. */
-  shellVariables(env: Env): Record<string, string | null>;
+  shellVariables(env: Env): EnvChanges;
   passwordVariable: string;
   /** Its first prompt in a folder is several times slower than the next. */
   isSlowAtFirst: boolean;

@@ -2,7 +2,6 @@ import { accessSync, constants, readFileSync, realpathSync, statSync } from "nod
 import { delimiter, join, resolve } from "node:path";
 import { ArcherError, oneLine } from "../protocol/index.ts";
 import { userHome, type Env } from "../system/home.ts";
-import { spawnTree } from "../system/processes.ts";
 import { cachePath, writeCacheFile } from "./cache.ts";
 import { expandHome } from "./config-files.ts";
 import type { Installation } from "./port.ts";
@@ -32,7 +31,7 @@ export function locate(env: Env, given: string | undefined): string {
   const folders = /[/\\]/.test(name) ? ["."] : given ? onPath : [...onPath, ...usualFolders(env)];
   const endings = process.platform === "win32" && !/\.(exe|cmd|bat)$/i.test(name) ? [".exe", ".cmd", ".bat"] : [""];
   const path = folders.flatMap((folder) => endings.map((ending) => resolve(folder, name + ending))).find(isProgram);
-  if (path) return path;
+  if (path) return behindShim(path);
   if (!given) throw new ArcherError("no-opencode", "OpenCode is not installed, or not on PATH.", { cure: INSTALL });
   throw new ArcherError("no-opencode", `OpenCode was to be ${given}, which is no program that can be run.`, {
     cure: "Correct ARCHER_OPENCODE or the editor's setting, or remove it to use the OpenCode on PATH.",
@@ -44,6 +43,13 @@ function usualFolders(env: Env): string[] {
   const inHome = [".opencode/bin", ".local/bin", "bin", ".bun/bin", ".volta/bin", ".npm-global/bin", "scoop/shims"];
   const shared = env.APPDATA ? [join(env.APPDATA, "npm")] : ["/opt/homebrew/bin", "/usr/local/bin"];
   return [...inHome.map((folder) => join(userHome(env), folder)), ...shared];
+}
+
+/** npm's `.cmd` only starts the binary beside it, which is better started without cmd.exe in between. */
+function behindShim(path: string): string {
+  const target = /\.cmd$/i.test(path) && /"%(?:~dp0|dp0%)\\([^"]+\.exe)"\s+%\*/i.exec(readFileSync(path, "utf8"))?.[1];
+  const binary = target && join(path, "..", ...target.split("\\"));
+  return binary && isProgram(binary) ? binary : path;
 }
 
 function isProgram(path: string): boolean {
@@ -63,7 +69,7 @@ function packagedVersion(binary: string): string | undefined {
 
 async function rememberedVersion(path: string, binary: string, env: Env): Promise<string> {
   const { size, mtimeMs } = statSync(binary);
-  if (size < SMALLEST_BINARY && !binary.endsWith(".cmd")) return askVersion(path, env);
+  if (size < SMALLEST_BINARY) return askVersion(path, env);
   const key = `${binary} ${size} ${mtimeMs}`;
   const known = readStrings(cachePath(VERSIONS_FILE, env));
   if (known[key]) return known[key];
@@ -73,6 +79,7 @@ async function rememberedVersion(path: string, binary: string, env: Env): Promis
 }
 
 async function askVersion(path: string, env: Env): Promise<string> {
+  const { spawnTree } = await import("../system/processes.ts");
   const { subprocess, end } = spawnTree(path, ["--version"], { env, stdin: "ignore" } as const);
   let isLate = false;
   const timer = setTimeout(() => ((isLate = true), void end(0)), VERSION_TIMEOUT_MS);

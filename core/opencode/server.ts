@@ -1,16 +1,21 @@
+import type { ChildProcessWithoutNullStreams as Child } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
+import spawn from "cross-spawn";
 import { ArcherError, printable } from "../protocol/index.ts";
 import type { Env } from "../system/home.ts";
-import { spawnTree, type ProcessTree } from "../system/processes.ts";
+import { errorCode } from "../system/files.ts";
+import { startTree, type StartedTree } from "../system/process-tree.ts";
 import { parseSettings } from "./config-files.ts";
 import type { Dialect } from "./dialects.ts";
 import { withoutKeys } from "./keys.ts";
 import { mergeSettings } from "./settings.ts";
 
-export interface Server extends Pick<ProcessTree, "end" | "endPart"> {
+export interface Server extends Pick<StartedTree<unknown>, "end" | "endPart"> {
   url: Promise<string>;
   password: string;
   /** Says how the server ended. */
@@ -44,8 +49,18 @@ export function startServer(
     OPENCODE_DISABLE_FFF: "1",
   };
   const args = ["serve", "--hostname", "127.0.0.1", ...serveArgs];
-  const options = { cwd: tmpdir(), env: { ...env, ...own }, buffer: false, all: true } as const;
-  const { subprocess, end, endPart } = spawnTree(path, args, options);
+  // Not through execa, whose loading would hold up the start.
+  const tree = startTree(
+    { env: { ...env, ...own } },
+    (settings) => spawn(path, args, { ...settings, cwd: tmpdir() }) as Child,
+  );
+  const { subprocess, endPart } = tree;
+  const outputs = [subprocess.stdout, subprocess.stderr];
+  const end = async (graceMs?: number): Promise<void> => {
+    await tree.end(graceMs);
+    // Node need not stay for the system to clear it away.
+    for (const handle of [subprocess, subprocess.stdin, ...outputs]) (handle as Socket).unref();
+  };
 
   let output = "";
   const listening = new Promise<string>((resolve) => {
@@ -56,14 +71,14 @@ export function startServer(
       output = "";
       resolve(url);
     };
-    createInterface({ input: subprocess.all }).on("line", read);
+    for (const input of outputs) createInterface({ input }).on("line", read);
   });
 
   // What the server left behind may hold its pipes open.
-  subprocess.once("exit", () => void end(0));
-  const exited = subprocess.then(({ signal, exitCode, code }) => {
+  subprocess.once("exit", () => void tree.end(0));
+  const closed = once(subprocess, "close").then(([code, signal]) => signal ?? `exit code ${code}`, errorCode);
+  const exited = closed.then((how) => {
     const said = printable(withoutKeys(stripVTControlCharacters(output))).trim();
-    const how = signal ?? code ?? `exit code ${exitCode}`;
     return new ArcherError("server", `The OpenCode server stopped (${how}).${said && `\n${said}`}`, {
       cure: `Try again. If it keeps stopping, see whether \`${path}\` starts by itself.`,
     });
@@ -71,7 +86,7 @@ export function startServer(
 
   const timer = setTimeout(() => {
     output += "\nIt had not begun to listen after a minute.";
-    void end(0);
+    void tree.end(0);
   }, START_TIMEOUT_MS);
   const url = Promise.race([listening, exited.then((error) => Promise.reject(error))]).finally(() =>
     clearTimeout(timer),

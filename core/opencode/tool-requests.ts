@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { singleQuoted, type Todo, type ToolRequest } from "../protocol/index.ts";
-import { isInside } from "../system/files.ts";
+import { isInside, withDriveLetter } from "../system/files.ts";
 import type { Env } from "../system/home.ts";
 import { hasSecretName } from "../system/secret-names.ts";
 import { expandHome, opencodeFolder } from "./config-files.ts";
@@ -54,8 +54,10 @@ export function requestOf({ tool, input }: ToolCall, place: Place): ToolRequest 
   // The versions name this argument differently, and each ignores the other's name.
   const paths = stringsOf(input, "filePath", "path").map(locate);
   switch (kindOf(tool)) {
-    case "shell":
-      return { kind: "shell", command: required("command"), cwd: locate(stringsOf(input, "workdir")[0] ?? ".") };
+    case "shell": {
+      const [workdir = "."] = stringsOf(input, "workdir");
+      return { kind: "shell", command: required("command"), cwd: locate(withDriveLetter(workdir)) };
+    }
     case "write":
       if (paths.length === 0) throw new Error(`The ${tool} tool needs the path of a file.`);
       return { kind: "write", paths };

@@ -14,6 +14,11 @@ export async function ifExists<T>(operation: Promise<T>): Promise<T | undefined>
   }
 }
 
+/** Git Bash and OpenCode take `/c/x` for `c:/x`. */
+export function withDriveLetter(path: string): string {
+  return process.platform === "win32" ? path.replace(/^(?:\/cygdrive|\/mnt)?\/([a-z]):?(\/|$)/i, "$1:/") : path;
+}
+
 /** True for the folder itself too. Symbolic links are not followed. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listProcesses, outputOf, startOf } from "./process-table.ts";
+import { listProcesses, startOf } from "./process-table.ts";
+import { killWindowsTrees } from "./windows-processes.ts";
 
 /** The processes that have `marker` as a variable in their environment, those of `root`, and their descendants. */
 export interface Tree {
@@ -18,10 +19,7 @@ const FORCED_MS = 2000;
 
 /** Asks the processes to end, and kills those that are still there after `graceMs`. */
 export async function endTree(tree: Tree, graceMs = POLITE_MS): Promise<void> {
-  if (process.platform === "win32") {
-    if (tree.root) outputOf("taskkill.exe", ["/PID", String(tree.root), "/T", "/F"]);
-    return;
-  }
+  if (process.platform === "win32") return killWindowsTrees(tree.root ? [tree.root] : []);
   const forceAt = performance.now() + graceMs;
   let members = membersOf(tree, new Set(tree.root ? [tree.root] : []));
   // Each round also finds what the members of the last one started meanwhile.

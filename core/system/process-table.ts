@@ -1,5 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { errorCode } from "./files.ts";
+import { outputOf } from "./program-output.ts";
+import { windowsStartOf } from "./windows-processes.ts";
 
 export interface ProcessEntry {
   pid: number;
@@ -19,7 +21,7 @@ export function listProcesses(): ProcessEntry[] {
       return [{ pid: Number(name), parent: Number(fields[1]), group: Number(fields[2]), environment }];
     });
   }
-  const lines = outputOf("/bin/ps", ["-axEww", "-o", "stat=,pid=,ppid=,pgid=,command="]).split("\n");
+  const lines = ps(["-axEww", "-o", "stat=,pid=,ppid=,pgid=,command="]).split("\n");
   return lines.flatMap((line) => {
     const [, pid, parent, group] = /^\s*[^Z\s]\S*\s+(\d+)\s+(\d+)\s+(\d+)/.exec(line) ?? [];
     if (!pid) return [];
@@ -34,18 +36,17 @@ export function startOf(pid: number): string | undefined {
     const ticks = statOf(pid)?.[19];
     return ticks && `${readProc("sys/kernel/random/boot_id").slice(0, 8)}-${ticks}`;
   }
-  if (process.platform === "win32") {
-    const script = `(Get-Process -Id ${pid}).StartTime.ToFileTimeUtc()`;
-    return outputOf("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]) || undefined;
-  }
-  return /^[^Z]\S*\s+(.+)$/.exec(outputOf("/bin/ps", ["-o", "stat=,lstart=", "-p", String(pid)]))?.[1];
+  if (!exists(pid)) return undefined;
+  if (process.platform === "win32") return windowsStartOf(pid);
+  return /^[^Z]\S*\s+(.+)$/.exec(ps(["-o", "stat=,lstart=", "-p", String(pid)]))?.[1];
 }
 
 /** The fields after the program's name, which may itself hold spaces and brackets. */
 function statOf(pid: number): string[] | undefined {
   const stat = readProc(`${pid}/stat`);
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return stat && fields[0] !== "Z" && fields[0] !== "X" ? fields : undefined;
+  // A process without memory is a zombie, or about to be one: freeing a server's takes the kernel 50 ms.
+  return stat && fields[20] !== "0" ? fields : undefined;
 }
 
 /** Empty for a process that has just ended, or that is another user's. */
@@ -57,19 +58,16 @@ function readProc(path: string): string {
   }
 }
 
-/** Empty where the program fails, which is how these say that there is no such process. */
-export function outputOf(file: string, args: string[]): string {
-  // `ps` prints a start time in the caller's language and time zone, which two Archers need not share.
-  const env = process.platform === "win32" ? undefined : { LC_ALL: "C", TZ: "UTC" };
+/** It prints a start time in the caller's language and time zone, which two Archers need not share. */
+function ps(args: string[]): string {
+  return outputOf("/bin/ps", args, { LC_ALL: "C", TZ: "UTC" });
+}
+
+/** Saves starting a program, which on Windows takes half a second. */
+function exists(pid: number): boolean {
   try {
-    return execFileSync(file, args, {
-      env,
-      encoding: "utf8",
-      stdio: "pipe",
-      maxBuffer: 1 << 28,
-      windowsHide: true,
-    }).trim();
-  } catch {
-    return "";
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) !== "ESRCH";
   }
 }

@@ -1,86 +1,20 @@
-import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import type { Socket } from "node:net";
-import { join, parse } from "node:path";
 import { execa, type Options, type ResultPromise } from "execa";
-import { lastKillFile, type Env } from "./home.ts";
-import { endTree } from "./process-end.ts";
+import type { Env } from "./home.ts";
+import { startTree, type StartedTree } from "./process-tree.ts";
 
 export { currentOwner, isAlive } from "./process-owner.ts";
+export { trackTree } from "./process-tree.ts";
 
-export interface ProcessTree<Given extends Options = Options> {
-  subprocess: ResultPromise<Given & { reject: false }>;
-  /** Asks the processes to end, and kills those that are still there after `graceMs`. */
-  end: (graceMs?: number) => Promise<void>;
-  /** Ends only those with one of these `NAME=value` in their environment, and their descendants. Not on Windows. */
-  endPart: (variables: string[], graceMs?: number) => Promise<void>;
-}
+export type ProcessTree<Given extends Options = Options> = StartedTree<ResultPromise<Given & { reject: false }>>;
 
-const IS_WINDOWS = process.platform === "win32";
-
-/** Waits in a shell, so that Node starts only if Archer dies. The last line that it read is the root's id. */
-const WAIT_FOR_ARCHER = 'while read -r line; do root=$line; done; echo "$root" | "$@"';
-
-/** A process and all its descendants, also those that detach. They end with `end()`, and soon after Archer's death. */
+/** A tree whose first process has execa's options and result. */
 export function spawnTree<Given extends Options & { env: Env; killSignal?: NodeJS.Signals }>(
   file: string,
   args: string[],
   options: Given,
 ): ProcessTree<Given> {
-  const tree = watchTree(options.env, options.killSignal);
-  const env = { ...options.env, [tree.marker]: "1" };
-  // In a group of its own, a terminal's Ctrl+C does not reach it before Archer has wound it down.
-  const settings = { detached: !IS_WINDOWS, ...options, env, reject: false, extendEnv: false, cleanup: false };
-  const subprocess = execa(file, args, settings as Options);
-  tree.setRoot(subprocess.pid);
-  subprocess.once("exit", () => tree.setRoot(undefined));
-  return {
-    subprocess: subprocess as unknown as ProcessTree<Given>["subprocess"],
-    end: tree.end,
-    endPart: (part, graceMs) => endTree({ marker: tree.marker, part }, graceMs),
-  };
-}
-
-/** For a tree that someone else spawns, such as a VS Code terminal: `env` goes into its environment. */
-export function trackTree(
-  env: Env,
-  politeSignal?: NodeJS.Signals,
-): { env: Record<string, string>; end(graceMs?: number): Promise<void> } {
-  const { marker, end } = watchTree(env, politeSignal);
-  return { env: { [marker]: "1" }, end };
-}
-
-interface WatchedTree {
-  marker: string;
-  setRoot: (pid: number | undefined) => void;
-  end: (graceMs?: number) => Promise<void>;
-}
-
-/** Each tree has a variable of its own, so that the processes of a nested Archer belong to the outer tree too. */
-function watchTree(env: Env, politeSignal: NodeJS.Signals = "SIGTERM"): WatchedTree {
-  const marker = `ARCHER_TREE_${randomBytes(8).toString("hex").toUpperCase()}`;
-  const command = [process.execPath, join(DIST_DIR, "watchdog.js"), marker, politeSignal, lastKillFile(env)];
-  const [file, ...args] = IS_WINDOWS ? command : ["/bin/sh", "-c", WAIT_FOR_ARCHER, "archer-watchdog", ...command];
-  const watchdog = spawn(file!, args, {
-    cwd: parse(process.execPath).root,
-    env: { ELECTRON_RUN_AS_NODE: "1", SYSTEMROOT: env.SYSTEMROOT ?? env.SystemRoot, PATH: env.PATH ?? env.Path },
-    stdio: ["pipe", "ignore", "ignore"],
-    detached: true,
-    windowsHide: true,
-  });
-  // Without its watchdog a tree still ends by `end()`.
-  watchdog.on("error", () => {}).unref();
-  (watchdog.stdin as Socket).on("error", () => {}).unref();
-
-  let root: number | undefined;
-  let ending: Promise<void> | undefined;
-  return {
-    marker,
-    setRoot(pid) {
-      root = pid;
-      watchdog.stdin.write(`${pid ?? 0}\n`);
-    },
-    end: (graceMs) =>
-      (ending ??= endTree({ marker, root, politeSignal }, graceMs).finally(() => watchdog.kill("SIGKILL"))),
-  };
+  return startTree(options, ({ env, ...defaults }) => {
+    const settings = { ...defaults, ...options, env, reject: false, extendEnv: false, cleanup: false };
+    return execa(file, args, settings as Options);
+  }) as unknown as ProcessTree<Given>;
 }

@@ -40,6 +40,7 @@ test("a launcher that leaves a process behind is not waited for, and one that ha
   onTestFinished(() => void vi.useRealTimers());
   expect(await leaving.opencode.installation()).toMatchObject({ version: "1.19.5" });
   const asking = hanging.opencode.installation();
+  await vi.dynamicImportSettled();
   vi.runOnlyPendingTimers();
   await expect(asking).rejects.toThrow("did not answer `--version` in 30 seconds");
   expect([...leaving.box.processes(), ...hanging.box.processes()]).toEqual([]);

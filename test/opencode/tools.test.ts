@@ -151,6 +151,18 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     expect(agent.requests()[2].last).toContain("bash []");
   });
 
+  test("no script of an agent's can push from the repository or its worktrees; another repository can", async () => {
+    const { git, root } = rig.box;
+    git("init", "-q", "--bare", "../remote.git");
+    git("clone", "-q", ".", "../other");
+    git("worktree", "add", "-q", "../linked");
+    const push = (folder: string) => `git -C ../${folder} push ${root}/remote.git HEAD:refs/heads/${folder}`;
+    rig.box.write("../push.sh", ["repo", "linked", "other"].map(push).join("\n"));
+    const agent = await openAgent(rig, [{ tools: [shell("sh ../push.sh")] }]);
+    await agent.prompt();
+    expect(git("-C", "../remote.git", "for-each-ref", "--format=%(refname:short)")).toBe("other");
+  });
+
   test.runIf(opencode === 1)("a subagent cannot go on in a session that nobody answers for", async () => {
     const { args } = await rig.opencode.interfaceFor({ directory: rig.box.repo });
     const [tool, input] = subagent("Do it");

@@ -11,7 +11,3 @@ export async function askArcher<T extends Topic>(topic: T, question: QuestionOf<
   if (error !== undefined) throw new Error(error);
   return answer;
 }
-
-export function restoreEnv(env: Record<string, string | undefined>, shellEnv: AnswerOf<"hello">["shellEnv"]): void {
-  for (const [name, value] of Object.entries(shellEnv)) env[name] = value ?? undefined;
-}

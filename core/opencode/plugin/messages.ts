@@ -4,8 +4,10 @@ export interface PluginQuestions {
   hello(question: { directory: string }): {
     /** The repository's settings, where the server does not read them itself. */
     settings: Record<string, unknown>;
-    /** What to change in a shell's environment. Null removes a variable. */
-    shellEnv: Record<string, string | null>;
+    /** What to undo in any shell's environment. */
+    shellEnv: EnvChanges;
+    /** What to add for a command that Archer has allowed. */
+    agentEnv: EnvChanges;
   };
   /** Before each request to a model. A refusal is an error. */
   request(question: Caller): RequestSettings;
@@ -14,6 +16,9 @@ export interface PluginQuestions {
   /** After a compaction: whether the model has already given the answer that Archer waits for. */
   answered(question: Caller): boolean;
 }
+
+/** Null removes a variable. */
+export type EnvChanges = Record<string, string | null>;
 
 export interface Caller {
   directory: string;

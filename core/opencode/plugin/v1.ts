@@ -2,9 +2,10 @@
 import { AGENTS, READING } from "../agents.ts";
 import type { Settings } from "../driver.ts";
 import { isSettings, mergeSettings } from "../settings.ts";
-import { askArcher, restoreEnv } from "./ask-archer.ts";
+import { askArcher } from "./ask-archer.ts";
 import { BASE_PROMPT, SESSION_VARIABLE, type ToolInput } from "./messages.ts";
 import { withoutSecretFiles } from "./search-results.ts";
+import { changeEnv, requireBash } from "./shell.ts";
 
 /** OpenCode's own are half of every request, and tell the agent how to commit and open pull requests. */
 const DESCRIPTIONS: Record<string, string> = {
@@ -15,7 +16,10 @@ const DESCRIPTIONS: Record<string, string> = {
 };
 
 async function server({ directory }: { directory: string }): Promise<object> {
-  const { settings, shellEnv } = await askArcher("hello", { directory });
+  const { settings, shellEnv, agentEnv } = await askArcher("hello", { directory });
+  /** The commands that Archer has allowed, until they start. */
+  const allowed = new Set<string>();
+  let shell = "bash";
   return {
     config(config: Settings) {
       const merged = mergeSettings(config, settings);
@@ -27,7 +31,11 @@ async function server({ directory }: { directory: string }): Promise<object> {
       { args }: { args: ToolInput },
     ) {
       const question = { directory, session: call.sessionID, call: call.callID, tool: call.tool, input: args };
-      Object.assign(args, await askArcher("tool", question));
+      const changes = await askArcher("tool", question);
+      Object.assign(args, changes);
+      if (!changes || call.tool !== "bash") return;
+      requireBash(shell);
+      allowed.add(`${call.sessionID}/${call.callID}`);
     },
     "tool.execute.after"({ tool, args }: { tool: string; args: ToolInput }, result: { output: string }) {
       if (tool === "grep") result.output = withoutSecretFiles(result.output, args);
@@ -36,12 +44,17 @@ async function server({ directory }: { directory: string }): Promise<object> {
     async "experimental.compaction.autocontinue"({ sessionID }: { sessionID: string }, next: { enabled: boolean }) {
       if (await askArcher("answered", { directory, session: sessionID })) next.enabled = false;
     },
-    "shell.env"({ sessionID }: { sessionID?: string }, { env }: { env: Record<string, string | undefined> }) {
-      restoreEnv(env, { ...shellEnv, [SESSION_VARIABLE]: sessionID ?? null });
+    "shell.env"(
+      { sessionID, callID }: { sessionID?: string; callID?: string },
+      { env }: { env: Record<string, string | undefined> },
+    ) {
+      changeEnv(env, { ...shellEnv, [SESSION_VARIABLE]: sessionID ?? null });
+      if (allowed.delete(`${sessionID}/${callID}`)) changeEnv(env, agentEnv);
     },
     "tool.definition"({ toolID }: { toolID: string }, tool: { description: string }) {
-      const shell = /^Be aware: OS.*/m.exec(tool.description) ?? [];
-      if (DESCRIPTIONS[toolID]) tool.description = [DESCRIPTIONS[toolID], ...shell].join("\n");
+      const system = /^Be aware: OS.*Shell: (.*)/m.exec(tool.description);
+      shell = system?.[1] ?? shell;
+      if (DESCRIPTIONS[toolID]) tool.description = DESCRIPTIONS[toolID] + (system ? `\n${system[0]}` : "");
     },
     async "experimental.chat.system.transform"(
       { sessionID }: { sessionID?: string },

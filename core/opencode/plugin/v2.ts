@@ -1,8 +1,9 @@
 // Runs inside OpenCode 2.x.
 import { join } from "node:path";
-import { askArcher, restoreEnv } from "./ask-archer.ts";
+import { askArcher } from "./ask-archer.ts";
 import type { ToolInput } from "./messages.ts";
 import { withoutSecretFiles } from "./search-results.ts";
+import { changeEnv, requireBash } from "./shell.ts";
 
 interface Hooks<Name, Event> {
   hook(name: Name, listener: (event: Event) => unknown): Promise<unknown>;
@@ -12,7 +13,7 @@ interface Context {
   location: { directory: string };
   tool: Hooks<"execute.before" | "execute.after", ToolEvent>;
   permission: Hooks<"evaluate", { sessionID: string; source?: { id: string }; effect: string }>;
-  shell: Hooks<"create.before", { env: Record<string, string | undefined> }>;
+  shell: Hooks<"create.before", { command: string; shell: string; env: Record<string, string | undefined> }>;
   session: Hooks<"context", { sessionID: string; system: SystemPart[]; options: { temperature?: number } }>;
 }
 
@@ -31,12 +32,13 @@ interface SystemPart {
 }
 
 async function setup({ location: { directory }, tool, permission, shell, session }: Context): Promise<void> {
-  const allowed = new Set<string>();
+  /** The input of each open call that Archer has allowed. */
+  const allowed = new Map<string, ToolInput>();
   await tool.hook("execute.before", async (event) => {
     const question = { directory, session: event.sessionID, call: event.id, tool: event.tool, input: event.input };
     const changes = await askArcher("tool", question);
     event.input = { ...event.input, ...changes };
-    if (changes) allowed.add(`${event.sessionID}/${event.id}`);
+    if (changes) allowed.set(`${event.sessionID}/${event.id}`, event.input);
   });
   await tool.hook("execute.after", ({ sessionID, id, tool: name, input, result }) => {
     allowed.delete(`${sessionID}/${id}`);
@@ -56,8 +58,13 @@ async function setup({ location: { directory }, tool, permission, shell, session
     const own: SystemPart = { type: "text", text: role };
     system.splice(0, system.length, ...(isBare ? [own] : [base!, own, ...rest.filter(({ text }) => text)]));
   });
-  const { shellEnv } = await askArcher("hello", { directory });
-  await shell.hook("create.before", ({ env }) => restoreEnv(env, shellEnv));
+  const { shellEnv, agentEnv } = await askArcher("hello", { directory });
+  await shell.hook("create.before", (event) => {
+    changeEnv(event.env, shellEnv);
+    if (![...allowed.values()].some(({ command }) => command === event.command)) return;
+    requireBash(event.shell);
+    changeEnv(event.env, agentEnv);
+  });
 }
 
 /** Without the repository's AGENTS.md, which Archer attaches, and without advice that does not hold under Archer. */
