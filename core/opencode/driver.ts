@@ -29,6 +29,7 @@ export interface Driver {
   handOver(session: SessionRef, model: ModelRef): Promise<void>;
   interrupt(session: SessionRef): Promise<unknown>;
   isBusy(session: SessionRef): Promise<boolean>;
+  busyIn(directory: string): Promise<string[]>;
   /** How the session ended, if it has answered since that time. */
   lastAnswer(session: SessionRef, since: number): Promise<Answer | undefined>;
   /** The usage, ended tools and open permission requests since that time, for after a gap in the event stream. */

@@ -6,6 +6,7 @@ import type { Installation, OpenCode, SessionSpec } from "./port.ts";
 import { rehearse } from "./rehearsal.ts";
 import { Servers } from "./servers.ts";
 import { modelRefOf, openSession } from "./session.ts";
+import { TakeOvers } from "./take-overs.ts";
 
 export * from "./port.ts";
 
@@ -18,6 +19,7 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
   const { env, pollMs = POLL_MS } = options;
   let found: Promise<Installation> | undefined;
   const servers = new Servers(env, installation);
+  const takeOvers = new TakeOvers();
   const host = { connect, pollMs };
 
   function installation(): Promise<Installation> {
@@ -73,8 +75,7 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
     const connection = servers.serving(id) ?? (await connect(directory));
     const { driver, owners, server, parts } = connection;
     const session = { directory, id: id ?? (await connection.within(driver.create(directory, "Review", "user"))) };
-    if (takeOver) await connection.within(driver.handOver(session, modelRefOf(takeOver.model)));
-    if (takeOver) owners.handOver(session.id);
+    if (takeOver) await takeOvers.begin(connection, session, modelRefOf(takeOver.model));
     else if (id) owners.protect(id);
     return {
       title: "OpenCode",
@@ -101,6 +102,7 @@ export function createOpenCode(options: { env: Env; path?: string; pollMs?: numb
     openSession: (spec) => openSession(spec, spec.readOnly ? "read" : "write", host),
     ask,
     interfaceFor,
+    endTakeOver: (directory) => takeOvers.end(directory),
     close() {
       found = undefined;
       return servers.close();

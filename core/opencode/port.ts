@@ -35,6 +35,11 @@ export interface OpenCode {
    * and OpenCode asks its own permission questions. Without a session, the interface starts a new one.
    */
   interfaceFor(session: Partial<SessionRef> & { directory: string }, takeOver?: { model: string }): Promise<Launch>;
+  /**
+   * Stops what the user left running in OpenCode's interface after a take-over in this folder, and makes those
+   * sessions read-only again. Without a take-over it does nothing. It never rejects.
+   */
+  endTakeOver(directory: string): Promise<void>;
   /** Interrupts what runs, then ends the server and every process under it. */
   close(): Promise<void>;
 }

@@ -35,6 +35,10 @@ export class SessionOwners {
     if (!this.#owners.has(session)) this.#owners.set(session, null);
   }
 
+  isUsers(session: string): boolean {
+    return !this.#owners.has(this.#rootOf(session));
+  }
+
   handOver(session: string): void {
     this.#owners.delete(session);
   }

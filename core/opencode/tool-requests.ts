@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { singleQuoted, type Todo, type ToolRequest } from "../protocol/index.ts";
 import { isInside, withDriveLetter } from "../system/files.ts";
@@ -63,11 +63,13 @@ export function requestOf({ tool, input }: ToolCall, place: Place): ToolRequest 
       return { kind: "write", paths };
     case "patch":
       return { kind: "write", paths: patchedFiles(required("patchText")).map(locate) };
-    case "read": {
-      const searched = stringsOf(input, "include").filter(hasSecretName).map(locate);
-      const guarded = [...paths, ...searched].filter((path) => isGuarded(path, place));
-      return guarded.length > 0 ? { kind: "read", paths: guarded } : undefined;
-    }
+    case "read":
+      return reading([...paths, ...stringsOf(input, "include").filter(hasSecretName).map(locate)], place);
+    case "subagent":
+      // 1.x attaches the files that the prompt mentions, with no call of a tool.
+      return tool === "task"
+        ? reading(mentionsIn(required("prompt")).map(locate).filter(existsSync), place)
+        : undefined;
     case "fetch":
       return { kind: "fetch", url: required("url") };
     case undefined:
@@ -120,6 +122,15 @@ function stringsOf(input: ToolInput, ...names: string[]): string[] {
 function patchedFiles(patch: string): string[] {
   const headers = patch.matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm);
   return [...new Set(Array.from(headers, ([, path]) => path!.trim()))];
+}
+
+function mentionsIn(prompt: string): string[] {
+  return Array.from(prompt.matchAll(/(?<![\w`])@(\.?(?:\.?[^\s`,.])+)/g), ([, name]) => name!);
+}
+
+function reading(paths: string[], place: Place): ToolRequest | undefined {
+  const guarded = paths.filter((path) => isGuarded(path, place));
+  return guarded.length > 0 ? { kind: "read", paths: guarded } : undefined;
 }
 
 /** OpenCode saves long output in its data folder and tells the agent to read it there. */

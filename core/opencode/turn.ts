@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Activity, SessionRef } from "../protocol/index.ts";
 import type { Connection } from "./connection.ts";
 import type { Access, Answer, Fault, Message, SessionNews } from "./driver.ts";
+import { interrupt, INTERRUPT_MS, untilIdle } from "./interrupt.ts";
 import { withoutKeys } from "./keys.ts";
 import { modelFailure, resultOf } from "./outcome.ts";
 import { SESSION_VARIABLE } from "./plugin/messages.ts";
@@ -10,7 +11,6 @@ import { Silence, SILENCE_MS } from "./silence.ts";
 import { ToolGate } from "./tool-gate.ts";
 
 const FIRST_RECHECK_MS = 1;
-const INTERRUPT_MS = 5000;
 const LEFTOVER_GRACE_MS = 500;
 const LAST_BILL_MS = 1000;
 /** More than a compaction and an answer in pieces take. After a finish reason that it lacks, 1.x asks on for ever. */
@@ -160,17 +160,14 @@ export class Turn {
     this.connection.retrying(() => driver.reply(session, request, refusal)).catch(() => {});
   }
 
-  /** A server that cannot stop a session is ended. */
   async #interrupt(): Promise<void> {
     const { connection, spec } = this;
-    const stop = async (): Promise<void> => {
-      if (connection.parts.dialect.billsAfterTools) await this.#letCallsEnd();
-      await connection.driver.interrupt(spec);
-      await this.#untilIdle(Infinity);
-    };
-    await connection.within(stop(), AbortSignal.timeout(INTERRUPT_MS)).catch(() => connection.end());
-    // The events with the last turn's cost may still be on their way.
-    await connection.within(this.#replay(spec.id), AbortSignal.timeout(INTERRUPT_MS)).catch(() => {});
+    const forItsCost = (work: Promise<void>): Promise<void> =>
+      connection.within(work, AbortSignal.timeout(INTERRUPT_MS)).catch(() => {});
+    if (connection.parts.dialect.billsAfterTools) await forItsCost(this.#letCallsEnd());
+    await interrupt(connection, spec);
+    // The last events may still be on their way.
+    await forItsCost(this.#replay(spec.id));
   }
 
   /** Once its calls have ended, a session is billed, and stops by itself: its next request is refused. */
@@ -181,12 +178,7 @@ export class Turn {
     await this.#endCommands();
     const talking = (await driver.childrenOf(this.spec)).filter((id) => !callers.has(id));
     await Promise.all(talking.map((id) => driver.interrupt({ id, directory: this.spec.directory })));
-    await this.#untilIdle(LAST_BILL_MS);
-  }
-
-  async #untilIdle(atMostMs: number): Promise<void> {
-    const deadline = performance.now() + atMostMs;
-    while (performance.now() < deadline && (await this.connection.driver.isBusy(this.spec))) await sleep(20);
+    await untilIdle(this.connection, this.spec, LAST_BILL_MS);
   }
 
   async #endCommands(): Promise<void> {

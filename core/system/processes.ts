@@ -2,7 +2,7 @@ import { execa, type Options, type ResultPromise } from "execa";
 import type { Env } from "./home.ts";
 import { startTree, type StartedTree } from "./process-tree.ts";
 
-export { currentOwner, isAlive } from "./process-owner.ts";
+export { currentOwner } from "./process-owner.ts";
 export { trackTree } from "./process-tree.ts";
 
 export type ProcessTree<Given extends Options = Options> = StartedTree<ResultPromise<Given & { reject: false }>>;

@@ -6,6 +6,7 @@ const SECRET_NAME_GLOBS = [
   "*.key",
   "*.p8",
   "*.p12",
+  "*.pkcs12",
   "*.pfx",
   "*.ppk",
   "*.jks",
@@ -19,12 +20,18 @@ const SECRET_NAME_GLOBS = [
   "id_ed25519*",
   "credentials*",
   ".credentials*",
+  "*_credentials.json",
+  "*-credentials.json",
   ".git-credentials",
   "client_secret*.json",
   "service-account*.json",
+  "service_account*.json",
+  "*-adminsdk-*.json",
   "serviceaccountkey*.json",
   "key.properties",
   ".dev.vars",
+  ".vault-token",
+  "kubeconfig",
   ".netrc",
   "_netrc",
   ".pgpass",
@@ -39,7 +46,7 @@ const SECRET_NAME = new RegExp(
 const TEMPLATE = /[._-](example|sample|template|tmpl|tpl|dist|defaults?|schema)(\.|$)/;
 /** Source, documents and pictures that are about credentials, public keys, and Rails' encrypted store. */
 const HARMLESS_ENDING =
-  /\.([cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|fs|c|cc|cpp|h|hpp|m|php|exs?|vue|svelte|astro|html|s?css|sql|proto|graphql|mdx?|rst|svg|png|snap|map|pub|enc)$/;
+  /\.([cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|fs|c|cc|cpp|h|hpp|mm?|groovy|clj|lua|zig|erb|cshtml|razor|hbs|feature|php|exs?|vue|svelte|astro|html|s?css|sql|proto|graphql|mdx?|rst|svg|png|snap|map|pub|enc)$/;
 
 /** Whether a file of this name usually holds a secret. Templates and source files do not. */
 export function hasSecretName(path: string): boolean {

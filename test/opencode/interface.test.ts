@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import type { Launch } from "../../core/protocol/index.ts";
 import { OPENCODE_VERSIONS } from "../support/sandbox.ts";
 import { createTerminal, KEYS } from "../support/terminal.ts";
-import { openAgent, shareServer, shell } from "./harness.ts";
+import { deferred, openAgent, shareServer, shell } from "./harness.ts";
 
 describe.each(OPENCODE_VERSIONS)("the interface of OpenCode %i.x", (opencode) => {
   const rig = shareServer({ opencode, files: { "opencode.json": "{}" } });
@@ -18,7 +18,7 @@ describe.each(OPENCODE_VERSIONS)("the interface of OpenCode %i.x", (opencode) =>
     return createTerminal(rig.box, [file, ...args], { script, cwd, env, columns: 110, rows: 40 });
   }
 
-  test("it shows a finished session; after a take-over the user drives it and OpenCode asks", async () => {
+  test("it shows a finished session; after a take-over the user drives it and OpenCode asks, until it is ended", async () => {
     const { box } = rig;
     const agent = await openAgent(rig, [{ text: "The step's own report" }]);
     await agent.prompt();
@@ -45,5 +45,21 @@ describe.each(OPENCODE_VERSIONS)("the interface of OpenCode %i.x", (opencode) =>
     expect(box.model.requests.at(-1)!.body).toMatchObject({ model: "other", reasoning_effort: "high" });
     expect(box.git("status", "--porcelain", "--ignored")).toBe("?? mine.txt");
     expect(agent.asked).toEqual([]);
+
+    const late = deferred();
+    box.model.scripts.other = () =>
+      late.promise.then(() => ({ tools: [["write", { filePath: "late.txt", content: "" }]] }));
+    terminal.press("And one more thing");
+    await terminal.waitFor("And one more thing");
+    terminal.press(KEYS.enter);
+    await expect.poll(() => box.model.requests.at(-1)!.last).toContain("And one more thing");
+    terminal.close();
+    await rig.opencode.endTakeOver(box.repo);
+    late.resolve();
+
+    const next = await openAgent(rig, () => ({ text: "# Next" }), { id: session.id });
+    expect(await next.prompt()).toEqual({ outcome: "answered", text: "# Next" });
+    expect(JSON.stringify(await next.session.transcript())).toMatch(/MessageAbortedError|"outcome":"interrupted"/);
+    expect(existsSync(join(box.repo, "late.txt"))).toBe(false);
   });
 });

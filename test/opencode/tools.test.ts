@@ -163,6 +163,21 @@ describe.each(OPENCODE_VERSIONS)("tools on OpenCode %i.x", (opencode) => {
     expect(git("-C", "../remote.git", "for-each-ref", "--format=%(refname:short)")).toBe("other");
   });
 
+  test("a secret or outside file that a subagent's prompt mentions is not attached unasked", async () => {
+    const script = inOrder({ tools: [subagent("See @.env, @../outside.txt. Ask @someone.")] }, { text: "# Done" });
+    const agent = await openAgent(rig, script, { authorize: refuse });
+    await agent.prompt();
+    expect(
+      agent
+        .requests()
+        .map(({ text }) => text)
+        .join(),
+    ).not.toMatch(/hunter2|far away/);
+    expect(agent.asked).toEqual(
+      opencode === 1 ? [{ kind: "read", paths: [".env", "../outside.txt"].map(inRepo) }] : [],
+    );
+  });
+
   test.runIf(opencode === 1)("a subagent cannot go on in a session that nobody answers for", async () => {
     const { args } = await rig.opencode.interfaceFor({ directory: rig.box.repo });
     const [tool, input] = subagent("Do it");

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { currentOwner, isAlive, spawnTree, trackTree } from "../../core/system/processes.ts";
+import { currentOwner, isAlive } from "../../core/system/process-owner.ts";
+import { spawnTree, trackTree } from "../../core/system/processes.ts";
 import { startOf } from "../../core/system/process-table.ts";
 import { createSandbox } from "../support/sandbox.ts";
 

@@ -10,6 +10,12 @@ const STRICT = { throwOnError: true } as const;
 export function createDriver(endpoint: Endpoint): Driver {
   const client = createOpencodeClient(endpoint);
   const { session: sessions } = client;
+
+  async function busyIn(directory: string): Promise<string[]> {
+    const { data } = await sessions.status({ directory }, STRICT);
+    return Object.keys(data).filter((id) => data[id]!.type !== "idle");
+  }
+
   return {
     async *events(signal) {
       const { stream } = await client.global.event({ signal, fetch: endpoint.fetch, sseMaxRetryAttempts: 1 });
@@ -55,10 +61,8 @@ export function createDriver(endpoint: Endpoint): Driver {
 
     interrupt: (session) => sessions.abort(at(session), STRICT),
 
-    async isBusy({ id, directory }) {
-      const { data } = await sessions.status({ directory }, STRICT);
-      return (data[id]?.type ?? "idle") !== "idle";
-    },
+    isBusy: async ({ id, directory }) => (await busyIn(directory)).includes(id),
+    busyIn,
 
     async lastAnswer(session, since) {
       const recent = async (limit?: number): Promise<StoredMessage[]> =>

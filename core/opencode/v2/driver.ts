@@ -100,6 +100,13 @@ export function createDriver(endpoint: Endpoint): Driver {
     interrupt: ({ id: sessionID }) => sessions.interrupt({ sessionID }),
     isBusy: async ({ id }) => id in (await sessions.active()),
 
+    async busyIn(directory) {
+      const busy = await Promise.all(
+        Object.keys(await sessions.active()).map((sessionID) => sessions.get({ sessionID })),
+      );
+      return busy.filter(({ location }) => location.directory === directory).map(({ id }) => id);
+    },
+
     async lastAnswer({ id: sessionID }, since) {
       const { data } = await client.message.list({ sessionID, order: "desc", limit: TAIL });
       const tail = data.reverse();
