@@ -98,6 +98,8 @@ describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
     const box = await createSandbox({ opencode, scripts: MODELS() });
     box.env.OPENCODE_CONFIG_CONTENT = JSON.stringify({ provider: { scripted: { options: { headerTimeout: 100 } } } });
     const skip = useClock();
+    // The server names its retries' times by the real clock, which Archer's must not be ahead of.
+    skip(-12);
     const agent = await openAgent(start(box, { pollMs: 20 }), () => (skip(6), { hang: true }));
     expect(await agent.prompt()).toMatchObject({ problem: { message: "scripted/main was silent for 10 minutes." } });
     expect(agent.requests()).toHaveLength(2);
