@@ -1,6 +1,6 @@
 import { commands, Range, window, workspace } from "vscode";
 import { problemOf, type Problem } from "../core/protocol/index.ts";
-import { cureOf } from "../webview/cures.ts";
+import { inEditorWords } from "../webview/cures.ts";
 import { editorUri } from "./paths.ts";
 import { forNotification } from "./text.ts";
 
@@ -29,9 +29,10 @@ export function showFailure(error: unknown): void {
   notify("Error", problemText(problem), mendsFor(problem));
 }
 
-export function problemText(problem: Problem): string {
-  const [message, cure] = [problem.message, cureOf(problem)];
-  return cure ? `${message.replace(/[^.!?]$/u, "$&.")} ${cure}` : message;
+/** A notification joins lines, so each gets an ending. */
+export function problemText({ message, cure }: Problem): string {
+  const cause = message.trim().replaceAll(/(?<![\s:.])[ \t]*\n/g, ";\n");
+  return cure ? `${cause.replace(/[^.!?]$/u, "$&.")} ${inEditorWords(cure).replaceAll("`", "")}` : cause;
 }
 
 export function command(id: string, ...args: unknown[]): () => PromiseLike<undefined> {

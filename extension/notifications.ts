@@ -1,5 +1,6 @@
 import { commands, type Disposable } from "vscode";
 import {
+  findStep,
   listSome,
   oneLine,
   OUTCOME_LABELS,
@@ -20,20 +21,38 @@ import { setting } from "./settings.ts";
 const LONGEST_QUESTION = 600;
 
 /** Tells the user when one of this window's runs asks something or ends. */
-export function announceRuns({ runs }: Host): Disposable {
-  return runs.onDidAttach((run) => {
-    const live = run.live!;
-    const ask = (question: Question): void => {
-      const prefix = runs.current().filter((other) => other.live).length > 1 ? `${quoted(live.state)}: ` : "";
-      announceQuestion(live.state, question, prefix);
-    };
-    // One that the mode or a listener answers at once needs no notification.
-    const askIfOpen = (question: Question): unknown =>
-      setTimeout(() => live.state.questions.includes(question) && ask(question), 50);
-    live.state.questions.forEach(askIfOpen);
-    live.subscribe((event) => event.type === "question.asked" && askIfOpen(event.question));
-    live.ended.then((state) => announceEnd(run, state)).catch(showFailure);
+export function announceRuns(host: Host): Disposable {
+  return host.runs.onDidAttach((run) => announceRun(host, run));
+}
+
+function announceRun({ runs, panels }: Host, run: LoadedRun): void {
+  const live = run.live!;
+  const liveRuns = (): RunState[] => runs.all().flatMap((other) => other.live?.state ?? []);
+  const announced = new Map<string, Question>();
+
+  function ask(question: Question): void {
+    if (!live.state.questions.includes(question)) return;
+    announced.set(question.id, question);
+    announceQuestion(live.state, question, liveRuns().length > 1 ? `${quoted(live.state)}: ` : "");
+  }
+
+  function tidyUp(question: Question): void {
+    announced.delete(question.id);
+    // An extension cannot take its notification back, only put all of them away under the bell.
+    if (liveRuns().every(({ questions }) => questions.length === 0))
+      void commands.executeCommand("notifications.hideToasts");
+    if (question.kind === "gate" && setting("openDashboardOnStart")) panels.show("dashboard", run);
+  }
+
+  // One that the mode or a listener answers at once needs no notification.
+  const askSoon = (question: Question): unknown => setTimeout(ask, 50, question);
+  live.state.questions.forEach(askSoon);
+  live.subscribe((event) => {
+    if (event.type === "question.asked") askSoon(event.question);
+    const answered = event.type === "question.closed" && event.answer && announced.get(event.question);
+    if (answered) tidyUp(answered);
   });
+  live.ended.then((state) => announceEnd(run, state)).catch(showFailure);
 }
 
 export function quoted({ title }: Pick<RunState, "title">): string {
@@ -53,14 +72,19 @@ function announceQuestion(state: RunState, question: Question, prefix: string): 
   } else if (question.kind === "gate") {
     if (setting("openChangesOnReview")) void commands.executeCommand("archer.openChanges", target);
     const main = actions.filter((action) => action === "approve" || action === "requestChanges");
-    notify("Information", `${title}. Comment on lines in the diff, or approve it.`, {
-      ...buttons(main, target),
-      "More…": command("archer.review", target),
-    });
+    const headline = findStep(state, question.reviewedStep ?? "")?.summary;
+    notify(
+      "Information",
+      `${title}${headline ? `: “${oneLine(headline, 100)}”` : ""}. Comment on lines in the diff, or approve it.`,
+      {
+        ...buttons(main, target),
+        "More…": command("archer.review", target),
+      },
+    );
   } else {
     const { action, reason, patterns } = question;
     const always = patterns.length > 0 ? ` Always Allow covers ${patterns.join(", ")} in this run.` : "";
-    const text = `${title}: “${action}”. ${reason.replace(/\.?$/, ".")}${always}`;
+    const text = `${title}: “${action}”. Reason: ${reason.replace(/\.?$/, ".")}${always}`;
     if (text.length <= LONGEST_QUESTION && !action.includes("\n"))
       return notify("Warning", text, buttons(actions, target));
     const offers = { "Show All of It": command("archer.showDashboard", target), ...buttons(["reject"], target) };
@@ -74,11 +98,13 @@ function announceEnd({ id }: LoadedRun, state: RunState): void {
   if (state.problem) void commands.executeCommand("archer.mend", target);
   const verdict = verdictOf(state);
   if (!verdict) return;
-  const reasons = listSome(verdict.problems.length > 0 ? verdict.problems : verdict.doubts, 2).replaceAll("`", "");
+  const all = verdict.problems.length > 0 ? verdict.problems : verdict.doubts;
+  const reasons = all.slice(0, 2).map((reason) => `${reason.replaceAll("`", "")}.`);
+  if (all.length > 2) reasons.push(`And ${all.length - 2} more.`);
   const isWrong = verdict.kind === "needs-attention";
   notify(
     isWrong ? "Warning" : "Information",
-    `${OUTCOME_LABELS[verdict.kind]}: ${quoted(state)}. ${reasons}`,
+    `${OUTCOME_LABELS[verdict.kind]}: ${quoted(state)}. ${reasons.join(" ")}`,
     buttons(["openChanges", "openSummary", isWrong ? "fixFinding" : "finish"], target),
   );
 }

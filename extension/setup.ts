@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { commands, ConfigurationTarget, env, ProgressLocation, Uri, window, workspace } from "vscode";
+import { inEditorWords } from "../webview/cures.ts";
 import { command, notify } from "./failures.ts";
 import { anyFolder } from "./folders.ts";
 import type { Host } from "./host.ts";
@@ -10,10 +11,11 @@ import { withoutIcons } from "./text.ts";
 const WALKTHROUGHS_READ_MS = 400;
 
 export async function getStarted({ context }: Host): Promise<void> {
+  const open = command("workbench.action.openWalkthrough", `${context.extension.id}#start`);
   // The editor reads the extensions' walkthroughs when its Welcome page first opens, too late to show one at once.
-  await commands.executeCommand("workbench.action.openWalkthrough");
+  await open();
   await sleep(WALKTHROUGHS_READ_MS);
-  await commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+  await open();
 }
 
 export async function installOpenCode(): Promise<void> {
@@ -59,7 +61,7 @@ export async function checkSetup({ engine, log }: Host): Promise<void> {
   const items = results.map(({ topic, ok, detail, cure }) => ({
     label: `$(${ok ? "pass" : "error"}) ${topic}`,
     description: withoutIcons(detail),
-    detail: cure && withoutIcons(cure),
+    detail: cure && withoutIcons(inEditorWords(cure)),
   }));
   const placeHolder = results.every(({ ok }) => ok) ? "Archer is ready" : "Something needs mending";
   if (await window.showQuickPick(items, { title: "Check Setup", placeHolder })) log.show();

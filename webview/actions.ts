@@ -38,7 +38,7 @@ export const ACTIONS = {
   continueStep: { label: "Continue Step", icon: "debug-continue" },
   commitStep: { label: "Commit and Move On", icon: "git-commit" },
   fixFinding: { label: "Fix", icon: "wand" },
-  dismissFinding: { label: "Dismiss…", icon: "close" },
+  dismissFinding: { label: "Dismiss…", icon: "circle-slash" },
 } as const;
 
 export type Action = keyof typeof ACTIONS;

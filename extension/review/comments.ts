@@ -57,10 +57,7 @@ export class ReviewComments {
       commands.registerCommand("archer.cancelComment", (comment: DraftComment) => redraw(comment, CommentMode.Preview)),
       commands.registerCommand("archer.deleteComment", (comment: DraftComment) => this.remove([comment])),
     );
-    for (const draft of storage.get<Draft[]>(STORAGE_KEY, [])) {
-      const range = new Range(draft.line - 1, 0, (draft.endLine ?? draft.line) - 1, 0);
-      this.show(draft, this.controller.createCommentThread(Uri.parse(draft.uri), range, []));
-    }
+    for (const draft of storage.get<Draft[]>(STORAGE_KEY, [])) this.show(draft);
     // A demo does not outlast its window, and a run may have been pruned.
     for (const run of new Set([...this.written].map(({ draft }) => draft.run)))
       runs.load(run).catch((error) => problemOf(error).code === "usage" && this.clear(run));
@@ -98,15 +95,12 @@ export class ReviewComments {
     this.store(revision.run);
   }
 
-  private show(draft: Draft, thread: CommentThread): void {
-    const comment = {
-      draft,
-      thread,
-      body: draft.text,
-      author: { name: "You" },
-      label: "Not sent",
-      mode: CommentMode.Preview,
-    };
+  private show(draft: Draft, openThread?: CommentThread): void {
+    const look = { body: draft.text, author: { name: "You" }, label: "Not sent", mode: CommentMode.Preview };
+    const range = new Range(draft.line - 1, 0, (draft.endLine ?? draft.line) - 1, 0);
+    // The Comments panel never lists a thread that was made empty.
+    const thread = openThread ?? this.controller.createCommentThread(Uri.parse(draft.uri), range, [look]);
+    const comment = Object.assign(look, { draft, thread });
     this.written.add(comment);
     threadTargets.set(thread, { run: draft.run });
     const collapsibleState = CommentThreadCollapsibleState.Expanded;

@@ -5,6 +5,7 @@ import {
   CommentThreadState,
   Disposable,
   workspace,
+  type Comment,
   type CommentThread,
 } from "vscode";
 import { findingStatus, findStep, oneLine, type Finding, type RunState } from "../../core/protocol/index.ts";
@@ -31,9 +32,11 @@ export function showFindingThreads(runs: Runs): Disposable {
         const key = JSON.stringify([uri.toString(), finding, contextValue]);
         const thread =
           threads.get(key) ??
-          Object.assign(controller.createCommentThread(uri, lineRange(finding.line), []), lookOf(finding), {
-            contextValue,
-          });
+          Object.assign(
+            controller.createCommentThread(uri, lineRange(finding.line), [commentOf(finding)]),
+            lookOf(finding),
+            { contextValue },
+          );
         threadTargets.set(thread, { run: state.id, finding: finding.id });
         kept.set(key, thread);
       }
@@ -62,16 +65,17 @@ function findingsIn(state: RunState, { path, commit, as }: Revision): Finding[] 
   });
 }
 
+function commentOf(finding: Finding): Comment {
+  // A body that is a string is shown as it is, not as Markdown.
+  const body = oneLine(finding.title, 1000);
+  return { body, author: { name: finding.foundBy }, label: oneLine(findingStatus(finding)), mode: CommentMode.Preview };
+}
+
 function lookOf(finding: Finding): Partial<CommentThread> {
   const isOpen = finding.status === "open";
   const { Expanded, Collapsed } = CommentThreadCollapsibleState;
-  // A body that is a string is shown as it is, not as Markdown.
-  const body = oneLine(finding.title, 1000);
   return {
     label: `Finding ${finding.id}`,
-    comments: [
-      { body, author: { name: finding.foundBy }, label: oneLine(findingStatus(finding)), mode: CommentMode.Preview },
-    ],
     canReply: false,
     state: isOpen ? CommentThreadState.Unresolved : CommentThreadState.Resolved,
     collapsibleState: isOpen ? Expanded : Collapsed,

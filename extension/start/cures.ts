@@ -1,4 +1,4 @@
-import type { Problem, RunOptions } from "../../core/protocol/index.ts";
+import { listSome, type Problem, type RunOptions } from "../../core/protocol/index.ts";
 import type { Engine } from "../engine.ts";
 import { command, mendsFor, offer, problemText, type Offers } from "../failures.ts";
 import { askModel } from "./inputs.ts";
@@ -12,7 +12,11 @@ export async function offerCure(engine: Engine, problem: Problem, more: Cures = 
   const offers = problem.code === "no-login" ? { ...mends, ...cures } : { ...cures, ...mends };
   // The user may be about to log in, which a running server would not notice.
   if (problem.code === "no-login") engine.closeIfIdle();
-  return offer("Error", problemText(problem), offers);
+  // The core's message lists every model there is, which the picker does better.
+  const message = problem.models
+    ? `Your OpenCode does not offer ${listSome(problem.models.missing)}.`
+    : problem.message;
+  return offer("Error", problemText({ ...problem, message }), offers);
 }
 
 /** What only a run that has not started yet can do. */

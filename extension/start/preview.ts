@@ -1,4 +1,4 @@
-import { QuickPickItemKind, window, type QuickPickItem } from "vscode";
+import { QuickPickItemKind, ThemeIcon, window, type QuickPickItem } from "vscode";
 import type { Archer, Preview } from "../../core/index.ts";
 import { shortCommit, stepTraits, type StepPlan } from "../../core/protocol/index.ts";
 import type { Engine } from "../engine.ts";
@@ -14,7 +14,7 @@ export async function showPreview(
 ): Promise<boolean> {
   const preview = await engine.use((archer) => archer.preview(request));
   const { plan, origins, checks, criteria, attachments, notices, branch, baseRef, base } = preview;
-  const start = { label: "$(play) Start" };
+  const start = { label: "Start", iconPath: new ThemeIcon("play") };
   const items = [
     ...(canStart ? [start] : []),
     ...section(
@@ -61,7 +61,7 @@ export async function showPreview(
 function section(heading: string, icon: string, lines: Line[]): QuickPickItem[] {
   const items = lines.map((line) => {
     const [label, description, detail] = line.map((text) => text && withoutIcons(text));
-    return { label: `$(${icon}) ${label}`, description, detail };
+    return { iconPath: new ThemeIcon(icon), label: label!, description, detail };
   });
   return [{ label: heading, kind: QuickPickItemKind.Separator }, ...items];
 }

@@ -1,4 +1,5 @@
-import { formatCost, type Problem, type RunOptions } from "../../core/protocol/index.ts";
+import { commands } from "vscode";
+import { formatCost, isResumable, type Problem, type RunOptions } from "../../core/protocol/index.ts";
 import { command, showFailure } from "../failures.ts";
 import type { Host, Subject } from "../host.ts";
 import type { LoadedRun } from "../runs/runs.ts";
@@ -11,7 +12,9 @@ import { pickOptions, type Choices } from "./options-picker.ts";
 export async function resumeRun(host: Host, run: LoadedRun, { prd, ...chosen }: Choices): Promise<void> {
   const { id, engine, state } = run;
   // The button of a notification can outlive what it was offered for.
-  if (run.live) return host.panels.show("dashboard", run);
+  if (!isResumable(state)) return host.panels.show("dashboard", run);
+  // The notification of its failure would stay on the screen.
+  if (state.problem) void commands.executeCommand("notifications.hideToasts");
   engine.warmUp(state.repository.directory);
   if (!(await askToSave(unsavedIn(state.repository.directory), "The agents see only what is on disk."))) return;
   await launch(host, engine, (archer, cures) =>
@@ -25,7 +28,8 @@ export function resume({ run }: Subject, host: Host): Promise<void> {
 
 export async function resumeWith({ run }: Subject, host: Host): Promise<void> {
   const { engine, state } = run;
-  const chosen = await pickOptions("resume", { mode: state.mode }, engine, state.repository.directory);
+  const { maxCost, verify } = state.plan.settings;
+  const chosen = await pickOptions("resume", { mode: state.mode, maxCost, verify }, engine, state.repository.directory);
   if (chosen) await resumeRun(host, run, chosen);
 }
 

@@ -55,7 +55,7 @@ function partsOf(run: LoadedRun, { hasReport, summary, commits, written }: StepS
 
 function commitRow(run: LoadedRun, commit: StepCommit, step: Target): Row {
   const item = {
-    label: oneLine(commit.subject),
+    label: oneLine(commit.subject.replace(/^archer\(.*?\): /, "")),
     description: joined(shortCommit(commit.id), changesLabel(commit.files)),
     iconPath: new ThemeIcon("git-commit"),
     contextValue: offering("commit", ["openChanges"]),

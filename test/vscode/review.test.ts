@@ -28,6 +28,8 @@ test("a line comment outlasts a reload at the gate, reaches the model, and comes
   await textOf(editor.webview().locator("h1")).toBe("Sum two numbers");
   await editor.pressInNotification("1 unsent comment", "Resume");
   await textOf(editor.page.locator(".review-widget .comment-body")).toContain("This subtracts.");
+  await editor.command("Comments: Focus on Comments View");
+  await textOf(editor.page.locator(".comments-panel")).toContain("This subtracts.");
   await editor.pressInTitle("Request Changes…");
   await editor.type("Anything to add?", "Keep the name.");
 
@@ -58,7 +60,7 @@ test("a reload in mid-step, with a question open, goes on once with one click", 
   await editor.openFile("notes.txt");
 
   await editor.reload();
-  await editor.notification("“Reload me” was interrupted");
+  await scene.stands("Reload me", "Interrupted");
   const turns = [write("second.txt", "2\n"), { text: "# Both files" }];
   scene.script({ implementer: () => turns.shift() });
   await editor.pressInNotification("“Reload me” was interrupted", "Resume");

@@ -37,7 +37,12 @@ test("an unsaved PRD runs to its last commit, with questions answered from a not
     ],
   });
   await editor.edit("prd.md", "# Greet the user");
+  // A word that is selected by chance is not taken for the PRD.
+  await editor.page.keyboard.press("Shift+ArrowLeft");
+  await textOf(editor.statusBar()).toContain("1 selected");
   await editor.pressInTitle("Run PRD");
+  await editor.pickerRow("The selection").waitFor();
+  await editor.pick("prd.md");
   await confirmPipeline(editor, "pair");
 
   await textOf(editor.statusBar()).toMatch(/implementer · \$0\.\d+ · 1 question[^]*off \(asks\)/);
@@ -305,8 +310,7 @@ test("the server ends when it has been idle, and a missing OpenCode leads to its
   await editor.command("Terminal: Kill All Terminals");
 
   // A newcomer may have no folder open yet.
-  await Promise.all([editor.page.waitForEvent("load"), editor.command("Workspaces: Close Workspace")]);
-  await editor.ready();
+  await editor.closeFolder();
   await editor.command("Archer: Log In to a Model Provider");
   await editor.pressInNotification("no-such-opencode", "Set Path");
   await editor.type("The OpenCode program", scene.box.env.ARCHER_OPENCODE!);

@@ -32,13 +32,16 @@ describe("a workspace with two folders, on OpenCode 1.x", () => {
     await runInRepo("Elsewhere", "solo", "In a worktree");
     await textOf(editor.statusBar()).toMatch(/2 runs · .* · 3 questions/);
 
-    const second = await editor.openWindow(box.repo);
+    const second = await editor.openWindow(box.root);
     await second.command("Archer: Focus on Runs View");
     await textOf(second.row("node -p 1")).toContain("answer it where the run was started");
-    await second.command("Archer: Run PRD");
-    await second.type("Describe the feature", "Once more");
+    // Its folder only holds the repository.
+    await second.openFile("repo/README.md");
+    await second.pressInTitle("Run PRD");
+    await second.pick("repo");
     await confirmPipeline(second, "solo");
     await textOf(await second.notification(/\d{8}-\d{6}-/)).toContain("Show Runs");
+    await second.closeFolder();
     await second.page.close();
 
     await editor.pressOnRow("node -p 3", "Allow Once");

@@ -17,7 +17,7 @@ import {
 } from "../../core/protocol/index.ts";
 import { questionActions, verdictActions } from "../actions.ts";
 import { Button, TextField } from "../controls.tsx";
-import { cureOf } from "../cures.ts";
+import { inEditorWords } from "../cures.ts";
 import { host } from "../host.ts";
 import { QUESTION_LOOKS, statusLook, type Look } from "../looks.ts";
 import type { DashboardPage } from "../messages.ts";
@@ -60,7 +60,7 @@ function QuestionText({ state, question, unsentComments }: DashboardPage & { que
   return (
     <>
       <pre>{printable(question.action)}</pre>
-      <p class="muted">{printable(question.reason)}</p>
+      <p class="muted">Reason: {printable(question.reason)}</p>
       {question.patterns.length > 0 && (
         <p class="muted">
           Always Allow covers <code>{printable(question.patterns.join(", "))}</code> for the rest of this run.
@@ -93,7 +93,7 @@ export function Ending({ state }: { state: RunState }): VNode | null {
   const outcome = outcomeOf(state);
   const verdict = verdictOf(state);
   if (!verdict && !problem) return null;
-  const cure = problem && cureOf(problem);
+  const cure = problem?.cure && inEditorWords(problem.cure);
   const reasons = verdict ? [...verdict.problems, ...verdict.doubts] : [];
   return (
     <Card look={statusLook(outcome)} title={OUTCOME_LABELS[outcome]}>

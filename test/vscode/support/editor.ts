@@ -80,9 +80,13 @@ export class EditorWindow {
     await this.activeTab().filter({ hasText: name }).waitFor();
   }
 
-  async reload() {
-    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
-    await this.ready();
+  reload() {
+    return this.loadAnew("Developer: Reload Window");
+  }
+
+  /** Ends the extension host. A page that is only closed may look like a lost connection, for which it waits. */
+  closeFolder() {
+    return this.loadAnew("Workspaces: Close Workspace");
   }
 
   /** Waits for the picker or input box with this placeholder. */
@@ -214,6 +218,11 @@ export class EditorWindow {
 
   statusBar() {
     return this.page.locator(".statusbar");
+  }
+
+  private async loadAnew(command: string) {
+    await Promise.all([this.page.waitForEvent("load"), this.command(command)]);
+    await this.ready();
   }
 
   private quickOpen(typed: string, label: string) {
