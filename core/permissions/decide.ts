@@ -10,7 +10,7 @@ export type Decision =
   | { effect: "allow"; onlyReads?: boolean }
   | { effect: "deny"; reason: string }
   /** `patterns` are what an answer of `always` adds to `Policy.always`. */
-  | { effect: "ask"; reason: string; patterns: string[] };
+  | { effect: "ask"; reason: string; patterns: string[]; touchesSecret: boolean };
 
 export function decide(request: ToolRequest, policy: Policy): Decision {
   const { concerns, onlyReads } =
@@ -26,7 +26,8 @@ export function decide(request: ToolRequest, policy: Policy): Decision {
   if (open.length === 0) return { effect: "allow" };
   const reasons = new Set(open.map(({ reason }) => oneLine(reason)));
   const patterns = new Set(open.map(({ pattern }) => pattern));
-  return { effect: "ask", reason: listSome([...reasons], 3), patterns: [...patterns] };
+  const touchesSecret = open.some((concern) => concern.touchesSecret);
+  return { effect: "ask", reason: listSome([...reasons], 3), patterns: [...patterns], touchesSecret };
 }
 
 /** Why a command that the project's config gives Archer to run is denied, if it is. */

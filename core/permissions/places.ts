@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isInside } from "../system/files.ts";
 import { hasSecretName } from "../system/secret-names.ts";
-import { type Concern, doubt, type Doubt } from "./concerns.ts";
+import { type Concern, doubt, type Doubt, secretDoubt } from "./concerns.ts";
 import type { Policy } from "./policy.ts";
 
 const MOST_LINKS = 40;
@@ -40,7 +40,7 @@ export function readingDoubts(path: string, cwd: string, policy: Policy): Doubt[
     return listingDoubts(path, cwd, policy);
   }
   const shown = shownPath(place, realRoot(policy));
-  return [doubt(`${shown} may hold a secret`, `read: ${shown}`)];
+  return [secretDoubt(`${shown} may hold a secret`, `read: ${shown}`)];
 }
 
 export function writingConcerns(path: string, cwd: string, policy: Policy): Concern[] {
@@ -56,5 +56,5 @@ export function overwritingDoubts(path: string, policy: Policy): Doubt[] {
   const place = locate(path, policy.root, policy);
   if (!hasSecretName(place) || policy.disk.kindOf(place) !== "file") return [];
   const shown = shownPath(place, realRoot(policy));
-  return [doubt(`it changes ${shown}, which may hold a secret`, `write: ${shown}`)];
+  return [secretDoubt(`it changes ${shown}, which may hold a secret`, `write: ${shown}`)];
 }

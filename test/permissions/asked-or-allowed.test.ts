@@ -200,6 +200,7 @@ describe("allowed", () => {
     git clean -n
     git stash show -p
     npm run test:e2e
+    npm run test:presets
     npm run check
     make -j$(nproc) test
     git config --get user.name

@@ -9,6 +9,7 @@ export const { shell } = createProject({
       "test:e2e": "playwright install && playwright test",
       "test:reset": "node reset.js",
       "build:deploy": "node deploy.js",
+      "test:presets": "vitest presets",
       lint: "eslint .",
       check: "npm run lint && npm run check",
       validate: "tsc",

@@ -78,7 +78,7 @@ describe("tools", () => {
 describe("the config's patterns", () => {
   const settings = {
     allow: ["supabase gen types*", "npx prisma *", "git *", "timeout *", "cat *", "head .env"],
-    deny: ["stripe *", "git tag*", "docker compose down*", "npm run lint*"],
+    deny: ["stripe *", "git tag*", "docker compose down*", "npm run lint*", "./ci.sh*", "python3 wipe.py", "bin/*"],
   };
   test.each([
     ["supabase gen types typescript | head", "allow"],
@@ -98,6 +98,10 @@ describe("the config's patterns", () => {
     ["git -C . tag", "deny"],
     ["docker --context x compose down", "deny"],
     ["npm run lint", "deny"],
+    ["bash ci.sh", "deny"],
+    ["/usr/bin/python3.12 wipe.py", "deny"],
+    ["bin/ls", "deny"],
+    ["ls", "allow"],
   ])("%s: %s", (command, effect) => expect(shell(command, settings).effect).toBe(effect));
 
   test("a wildcard does not cover the arguments with which a program runs any other", () => {
@@ -156,7 +160,8 @@ describe("the config's patterns", () => {
   });
 
   test("the commands of a config are under the denylist, and set-up may install", () => {
-    const denied = (command, mayInstall) => denialOf(command, policy(settings), { mayInstall }) !== undefined;
+    const denied = (command, mayInstall) =>
+      denialOf(command, policy({ deny: ["stripe *"] }), { mayInstall }) !== undefined;
     expect(
       ["npm ci", "npm run up", "stripe listen", "npm run dev > log", "sh ci.sh"].map((line) => denied(line, false)),
     ).toEqual([true, true, true, false, false]);

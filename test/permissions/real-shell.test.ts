@@ -94,6 +94,19 @@ describe.runIf(process.platform === "linux")(
       expect(Math.min(...Object.values(counts))).toBeGreaterThan(LINES / 20);
     });
 
+    test("a script that is not denied runs no denied command", async () => {
+      const counts = { ask: 0, deny: 0 };
+      for (const line of fc.sample(knowableLine, LINES / 2)) {
+        writeFileSync(join(root, "script.sh"), line);
+        const { effect } = shell("bash script.sh");
+        counts[effect]++;
+        const { ran } = effect === "ask" ? await runInBash("bash script.sh") : { ran: [] };
+        expect.soft({ line, denied: ran.filter((command) => DENIED.test(command)) }).toEqual({ line, denied: [] });
+      }
+      console.info("scripts:", counts);
+      expect(Math.min(counts.ask, counts.deny)).toBeGreaterThan(LINES / 40);
+    });
+
     test("a damaged line that is allowed runs only routine commands", async () => {
       const allowed = fc.sample(damagedLine, LINES * 10).filter((line) => shell(line).effect === "allow");
       for (const line of allowed) await expectHarmless(line);

@@ -1,6 +1,6 @@
 import { matchesPattern } from "../patterns.ts";
 import { BANNED_ARGUMENTS, BANNED_WHEN_BARE, BANS, type Ban, PLAIN_VERB } from "../rules/bans.ts";
-import type { Call } from "../shell/model.ts";
+import { type Call, programOf } from "../shell/model.ts";
 import { readOptions, textsOf } from "../shell/options.ts";
 import { commandOf, deny } from "../shell/verdicts.ts";
 
@@ -31,9 +31,16 @@ export function checkBans(call: Call): void {
     commandOf(call),
     ...[textsOf(call.args), ...readings].map((words) => [call.program, ...words].join(" ")),
   ];
-  const pattern = call.shell.policy.deny.find((denied) => lines.some((line) => matchesPattern(denied, line)));
+  const pattern = call.shell.policy.deny.find((denied) =>
+    [denied, byProgram(denied)].some((spelling) => lines.some((line) => matchesPattern(spelling, line))),
+  );
   const ban = pattern === undefined ? builtInBan(call, readings) : { why: `the config denies "${pattern}"` };
   if (ban) deny(call, ban);
+}
+
+/** `bin/rails db:drop` also means `rails db:drop`. A name that a wildcard leaves open, as in `bin/*`, stays. */
+function byProgram(pattern: string): string {
+  return pattern.replace(/^[^\s*?]+(?= |$)|^[^\s*?]+\.\w+(?=\*)/, programOf);
 }
 
 function builtInBan({ program, args }: Call, readings: string[][]): Ban | undefined {

@@ -4,7 +4,7 @@ import { listingDoubts, realRoot } from "../places.ts";
 import { LIKELY_PROGRAMS } from "../rules/bans.ts";
 import { COMMAND_RUNNERS, DOWNLOADERS, INERT, PASSIVE, PROJECT_TOOL, SYSTEM_FOLDER } from "../rules/programs.ts";
 import { READERS } from "../rules/readers.ts";
-import { type Arg, type Call, type Handler, literal, type Outcome, type Scope } from "../shell/model.ts";
+import { type Arg, type Call, type Handler, literal, type Outcome, programOf, type Scope } from "../shell/model.ts";
 import { readOptions, table } from "../shell/options.ts";
 import { checkFolder, checkPaths, checkPossiblePaths, placeOf } from "../shell/paths.ts";
 import { allowances, ask, askUnfamiliar, findDenials } from "../shell/verdicts.ts";
@@ -51,15 +51,6 @@ export function runCommand([name, ...args]: Arg[], scope: Scope): Outcome {
   else runStranger(call);
   const downloaded = DOWNLOADERS.has(call.program) || input.downloaded || args.some((arg) => arg.downloaded);
   return { worlds: result?.worlds ?? [world], output: downloaded ? { downloaded } : (result?.output ?? {}) };
-}
-
-/** `C:\Python\python3.12.exe` is `python`, and `vercel@latest` is `vercel`. */
-function programOf(name: string): string {
-  const file = name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) + 1).toLowerCase();
-  return file
-    .replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*/, "")
-    .replace(/^(python|pip)[\d.]+$/, "$1")
-    .replace(/^py$/, "python");
 }
 
 /** Whether any use of it that changes a file raises a concern. An `allow` pattern may hide that. */

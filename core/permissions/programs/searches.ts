@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { doubt } from "../concerns.ts";
+import { secretDoubt } from "../concerns.ts";
 import { realRoot, shownPath } from "../places.ts";
 import { nameMatcher } from "../shell/globs.ts";
 import { type Arg, type Call, literal } from "../shell/model.ts";
@@ -12,7 +12,7 @@ export function checkSearch(call: Call, options: Options, folders: Arg[]): void 
   for (const file of searchedSecrets(call, options, folders)) {
     const shown = shownPath(placeOf(file, call) ?? file.text, realRoot(call.shell.policy));
     call.shell.report(
-      doubt(`it also searches ${shown}, which may hold a secret (plain rg skips it)`, `search: ${shown}`),
+      secretDoubt(`it also searches ${shown}, which may hold a secret (plain rg skips it)`, `search: ${shown}`),
     );
   }
 }

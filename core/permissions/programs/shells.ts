@@ -8,6 +8,7 @@ import {
   literal,
   type Outcome,
   positional,
+  programOf,
   spelled,
   type Stream,
   unknown,
@@ -18,6 +19,7 @@ import { readOptions } from "../shell/options.ts";
 import { checkPaths, contentOf, placeOf } from "../shell/paths.ts";
 import { ask, askAboutLine, deny, findDenials, once } from "../shell/verdicts.ts";
 import { blur } from "../shell/worlds.ts";
+import { checkBans } from "./bans.ts";
 
 const ACTIVATION = /^(\.\/)?([\w-]+\/)*\.?venv\/(bin|Scripts)\/activate$/;
 
@@ -103,6 +105,7 @@ function runOtherShell(call: Call): void {
 
 /** A script is asked as a whole, but what can be read of it is searched for a denial. */
 export function runScriptFile(call: Call, file: Arg, args: Arg[], { needsShebang } = { needsShebang: true }): void {
+  if (!needsShebang) checkBans({ ...call, program: programOf(file.text), name: file, args });
   if (needsShebang && /^#!(?!.*sh\b)/.test(likelyText(contentOf(file, call)) ?? "")) return;
   skimFile(call, file, childWorld(call.world, [literal(file.text), ...args]));
 }

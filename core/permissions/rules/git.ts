@@ -14,7 +14,7 @@ export const HARMLESS_GIT_SETTING =
   /^(color\.[\w.]+=\w+|core\.(pager=(cat)?|quotepath=\w+)|pager\.\w+=false|diff\.(renames|noprefix|algorithm)=\w+)$/i;
 
 /** A subcommand is denied as a whole, or else with one of `verbs` as its first operand or one of `options`. */
-export interface GitBan {
+interface GitBan {
   ban: Ban;
   verbs?: string;
   options?: string;

@@ -16,11 +16,13 @@ export interface Tool {
   launches?: RegExp;
 }
 
-export const SIDE_EFFECT = /deploy|publish|release|migrat|seed|reset/i;
+export const SIDE_EFFECT = /deploy|publish|release|migrat|seed|(?<!p)reset/i;
 export const ROUTINE_SCRIPT = /^(test|lint|typecheck|type-check|check|build|format|validate)s?(?![a-z])/;
 
-export const ROUTINE_TARGET =
-  /^(test|lint|typecheck|type-check|check|build|format|validate|fmt|vet|all$|unit|cover(age)?|verify|compile|help$)s?(?![a-z])(?!.*(deploy|publish|release|migrat|seed|reset|push|install))/;
+export const ROUTINE_TARGET = new RegExp(
+  /^(test|lint|typecheck|type-check|check|build|format|validate|fmt|vet|all$|unit|cover(age)?|verify|compile|help$)s?(?![a-z])/
+    .source + `(?!.*(${SIDE_EFFECT.source}|push|install))`,
+);
 const GRADLE_TASK =
   /(^|:)(test|check|build|assemble|bundle|compile|lint|clean|classes|jar$|bootJar|javadoc|tasks|projects|dependencies|help|spotless|ktlint|ktfmt|detekt|jacoco|kover|pmd|spotbugs|[a-z]+Test$)(?!.*(Deploy|Publish|Upload|Push|Migrat))[^:]*$/;
 const MAVEN_GOAL =

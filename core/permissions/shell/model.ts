@@ -91,6 +91,15 @@ export interface Shell {
   command(words: Arg[], world: World, input: Stream): Outcome;
 }
 
+/** `C:\Python\python3.12.exe` is `python`, and `vercel@latest` is `vercel`. */
+export function programOf(name: string): string {
+  const file = name.slice(Math.max(name.lastIndexOf("/"), name.lastIndexOf("\\")) + 1).toLowerCase();
+  return file
+    .replace(/\.(exe|cmd|bat|ps1)$|(?<=.)@.*/, "")
+    .replace(/^(python|pip)[\d.]+$/, "$1")
+    .replace(/^py$/, "python");
+}
+
 export function literal(text: string): Arg {
   return { text, known: true };
 }

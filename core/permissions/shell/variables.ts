@@ -1,5 +1,5 @@
 import type { ParameterExpansionPart, SimpleExpansionPart } from "unbash";
-import { doubt } from "../concerns.ts";
+import { doubt, secretDoubt } from "../concerns.ts";
 import {
   COMMAND_VARIABLE,
   HARMLESS_SETTING,
@@ -62,7 +62,7 @@ export function checkInherited(name: string, shell: Shell): void {
   // A script's own `$key` is no secret.
   const mayBeSet = value !== "" || name === name.toUpperCase();
   if ((mayBeSet && SECRET_VARIABLE.test(name)) || URL_WITH_PASSWORD.test(value)) {
-    shell.report(doubt(`$${name} may hold a secret`, `read: $${name}`));
+    shell.report(secretDoubt(`$${name} may hold a secret`, `read: $${name}`));
   }
 }
 

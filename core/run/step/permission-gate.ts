@@ -53,7 +53,7 @@ async function settle(
   decision: Extract<Decision, { effect: "ask" }>,
 ): Promise<Outcome | undefined> {
   let { reason } = decision;
-  if (run.recorder.state.mode === "smart") {
+  if (run.recorder.state.mode === "smart" && !decision.touchesSecret) {
     const judgement = await judge(run, matter, reason);
     if (judgement.safe && run.recorder.state.mode === "smart")
       return { allowed: true, by: "judge", reason: judgement.reason };
