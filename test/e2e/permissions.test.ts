@@ -160,3 +160,16 @@ test("a line that only reads waits for no check, and what the user saves meanwhi
   expect(box.filesIn("HEAD")).toEqual(["a.txt"]);
   expect(box.git("status", "--porcelain")).toBe("?? mine.txt");
 });
+
+test("under --yolo, a push from code that Archer cannot read fails", async () => {
+  const files = { "ship.cjs": 'require("node:child_process").execSync("git push origin feature");' };
+  const box = await pipelineSandbox({ scripts: { a: [shell("node ship.cjs"), report("Ship")] }, files });
+  box.git("init", "-q", "--bare", "../remote.git");
+  box.git("remote", "add", "origin", "../remote.git");
+
+  await box.archer([PRD, "--yolo"]);
+
+  expect(rulings(box)).toEqual([["node ship.cjs", true, "auto-accept"]]);
+  expect(box.model.requests.at(-1)!.last).toContain("archer-denies-push");
+  expect(box.git("-C", "../remote.git", "for-each-ref")).toBe("");
+});

@@ -8,11 +8,13 @@ const scripts = {
   lint: "eslint .",
   build: "tsc",
   typecheck: "tsc",
+  format: "prettier -w .",
   dev: "vite",
 };
 const { shell } = createProject({
   "package.json": { workspaces: ["packages/*"], scripts },
   "packages/api/package.json": { name: "api", scripts },
+  "packages/web/package.json": { name: "web", scripts },
   ".env": "A=1",
   ".env.example": "A=",
   "src/index.ts": "",
@@ -21,12 +23,16 @@ const { shell } = createProject({
 });
 
 const LABELS = { "? ": "ask", "! ": "deny" };
-const commands = readFileSync(new URL("everyday-commands.txt", import.meta.url), "utf8")
-  .split("\n")
-  .filter((line) => line && !line.startsWith("#"))
-  .map((line) => ({ label: LABELS[line.slice(0, 2)] ?? "allow", command: line.replace(/^[?!] /, "") }));
+const commandsIn = (file) =>
+  readFileSync(new URL(file, import.meta.url), "utf8")
+    .split("\n")
+    .filter((line) => line && !line.startsWith("#"))
+    .map((line) => ({ label: LABELS[line.slice(0, 2)] ?? "allow", command: line.replace(/^[?!] /, "") }));
 
-test("under 5% of everyday commands are asked needlessly, and none is let through or denied wrongly", () => {
+const LISTS = ["everyday-commands.txt", "held-out-commands.txt"];
+
+test.each(LISTS)("of %s, under 1 in 20 is asked needlessly, and none is let through or denied wrongly", (file) => {
+  const commands = commandsIn(file);
   const wrong = commands
     .map((row) => ({ ...row, ...shell(row.command) }))
     .filter(({ label, effect }) => label !== effect);

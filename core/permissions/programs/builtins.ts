@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from "node:path";
+import { withDriveLetter } from "../../system/files.ts";
 import { listingDoubts } from "../places.ts";
 import {
   type Arg,
@@ -13,7 +14,7 @@ import {
 } from "../shell/model.ts";
 import { testResult } from "../shell/conditions.ts";
 import { readOptions, table, textsOf } from "../shell/options.ts";
-import { checkPaths, nativePath, placeOf } from "../shell/paths.ts";
+import { checkPaths, placeOf } from "../shell/paths.ts";
 import { assign, checkSubscript } from "../shell/variables.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
 
@@ -57,7 +58,7 @@ export function enter(call: Call, folder: Arg): World {
   checkPaths(call, [folder], listingDoubts);
   const isLikely = call.shell.isSkimming && call.shell.policy.disk.kindOf(placeOf(folder, call) ?? "") === "folder";
   const isClear = (folder.known || isLikely) && (world.cwd !== undefined || isAbsolute(folder.text));
-  return { ...world, cwd: isClear ? resolve(world.cwd ?? "/", nativePath(folder.text)) : undefined };
+  return { ...world, cwd: isClear ? resolve(world.cwd ?? "/", withDriveLetter(folder.text)) : undefined };
 }
 
 function changeFolder(call: Call): Partial<Outcome> {

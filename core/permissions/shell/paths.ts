@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative } from "node:path";
+import { withDriveLetter } from "../../system/files.ts";
 import { hasSecretName } from "../../system/secret-names.ts";
 import { type Concern, doubt } from "../concerns.ts";
 import { listingDoubts, locate, readingDoubts } from "../places.ts";
@@ -19,18 +20,13 @@ export function isDevice({ text, known }: Arg): boolean {
 /** Where an argument leads, if that can be told. For one that is not known, it is a guess. */
 export function placeOf({ text }: Arg, { world, shell }: Scope): string | undefined {
   if (world.cwd === undefined && !isAbsolute(text)) return undefined;
-  return locate(nativePath(text), world.cwd ?? shell.policy.root, shell.policy);
-}
-
-/** Git Bash spells `C:\x` as `/c/x`. */
-export function nativePath(text: string): string {
-  return process.platform === "win32" ? text.replace(/^\/([a-z])(\/|$)/i, "$1:/") : text;
+  return locate(withDriveLetter(text), world.cwd ?? shell.policy.root, shell.policy);
 }
 
 export function pathConcerns(arg: Arg, check: PathCheck, { world, shell }: Scope): Concern[] {
   if (isDevice(arg) || arg.tame || !arg.known) return [];
   if (world.cwd !== undefined || isAbsolute(arg.text)) {
-    return check(nativePath(arg.text), world.cwd ?? shell.policy.root, shell.policy);
+    return check(withDriveLetter(arg.text), world.cwd ?? shell.policy.root, shell.policy);
   }
   return [doubt(`the folder that ${arg.text} is in cannot be known`, `read: ${arg.text} in an unknown folder`)];
 }
