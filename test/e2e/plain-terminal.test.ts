@@ -82,13 +82,19 @@ describe.each(OPENCODE_VERSIONS)("on OpenCode %i", (opencode) => {
   });
 });
 
-test("at a gate the app starts by itself, and its lines keep off the prompt and off OpenCode's interface", async () => {
+test("at a gate the app starts by itself and keeps off the prompt, and a take-over ends with the answer", async () => {
   let release!: (turn: Turn) => void;
+  let resume!: (turn: Turn) => void;
   const released = new Promise<Turn>((settle) => (release = settle));
+  const resumed = new Promise<Turn>((settle) => (resume = settle));
+  const heed = () => {
+    resume(write("late.txt"));
+    return { ...write("heeded.txt"), delayMs: 500 };
+  };
   const box = await pipelineSandbox({
     scripts: {
-      a: inOrder(write("a.txt"), () => released, report("Heed the notes")),
-      me: inOrder(write("mine.txt"), { text: "HANDED BACK" }),
+      a: inOrder(write("a.txt"), () => released, heed, report("Heed the notes")),
+      me: inOrder(write("mine.txt"), () => resumed, { text: "Too late" }),
     },
     steps: [step("a"), "human-review"],
   });
@@ -112,7 +118,7 @@ test("at a gate the app starts by itself, and its lines keep off the prompt and 
   await terminal.waitFor("Do it");
   terminal.press("\r");
   await expect.poll(() => existsSync(join(box.root, "said"))).toBe(true);
-  await terminal.waitFor("HANDED BACK");
+  await expect.poll(() => box.requestsOf("me")).toHaveLength(2);
   expect(terminal.seen.output).not.toContain("m reloaded");
   expect(box.requestsOf("me")[0]!.body.reasoning_effort).toBe("high");
   terminal.press("\u0003");
@@ -120,8 +126,9 @@ test("at a gate the app starts by itself, and its lines keep off the prompt and 
 
   terminal.press("n\r", "A pasted text\r\rin two paragraphs\r", "\r");
   await terminal.waitFor(/Heed the notes[^]*review\?/);
-  expect(box.requestsOf("a").at(-1)!.last).toContain("A pasted text\n\nin two paragraphs");
-  expect(box.filesIn("HEAD")).toEqual(["mine.txt"]);
+  expect(box.requestsOf("a")[2]!.last).toContain("A pasted text\n\nin two paragraphs");
+  expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["mine.txt"], ["heeded.txt"]]);
+  expect(existsSync(join(box.repo, "late.txt"))).toBe(false);
   terminal.close();
   await expect.poll(box.processes).toEqual([]);
   expect(box.metadata().status).toBe("interrupted");

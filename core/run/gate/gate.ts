@@ -21,6 +21,8 @@ export async function runGate(run: RunContext, name: string, app: App): Promise<
   // The watch outlives an abort, so that edits made before the resume are the gate's too.
   await beginWatch(run, name, workspace);
   const answer = await askForReview(run, name, reviewed, app);
+  // Quitting OpenCode's interface does not stop a turn that the user began there.
+  await run.opencode.endTakeOver(run.recorder.state.repository.directory);
   if (answer?.choice === "abort") run.halt();
   run.signal.throwIfAborted();
 
