@@ -34,7 +34,7 @@ class Double(unittest.TestCase):
   },
 };
 
-const report = (block) => reportWith("Report", block);
+const report = (block) => reportWith("Do the job", block);
 const MALFORMED = { text: '# Report\n\n```archer\n{"findings": [{"severity": "blocker"}]}\n```' };
 
 async function project(stack, config = {}) {
@@ -106,7 +106,9 @@ describe.each(Object.entries(STACKS))("in a %s repository", (name, stack) => {
     });
     expect(run).toMatchObject({ exitCode: 0, outcome: "done", findings: [{ id: "F1", status: "fixed" }] });
     expect(box.asked("builder")[2]).toMatch(/AC1 \(unmet.*The number is logged/s);
-    expect(box.git("log", "--format=%s", "main..")).toBe("archer(review-fix): Report\narcher(implementer): Report");
+    expect(box.git("log", "--format=%s", "main..")).toBe(
+      "archer(review-fix): Do the job\narcher(implementer): Do the job",
+    );
 
     expect((await box.archer(["finish", "--message", "Add doubling"])).exitCode).toBe(0);
     expect(box.git("log", "--format=%s", "--name-only", "main..")).toBe("Add doubling\n\na.txt\nb.txt");
