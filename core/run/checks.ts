@@ -48,12 +48,13 @@ export function brokenBy({ proof }: RunState, step: string): Check[] {
 
 export function outputsOf({ files }: RunContext, checks: Check[]): Promise<Output[]> {
   return Promise.all(
-    checks.map(async ({ command, last }) => {
+    checks.map(async ({ command, last, userEdits }) => {
       const logFile = join(files.folder, last!.log);
       const excerpt = await excerptOf(logFile);
       return {
         command,
         logFile,
+        userEdits,
         excerpt: last!.timedOut ? `${excerpt}\n(It did not end by itself, and was stopped at its timeout.)` : excerpt,
       };
     }),

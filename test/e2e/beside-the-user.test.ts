@@ -206,3 +206,14 @@ test("another process can stop a run, and that request does not stop its resume"
   expect((await box.archer(["--resume", box.runId()])).exitCode).toBe(0);
   expect(box.subjects()).toEqual(["archer(a): Add a"]);
 });
+
+test("an agent is told to leave alone the user's edit that may have turned a check red", async () => {
+  const box = await pipelineSandbox({ scripts: { a: [] }, config: { checks: ["test ! -f half-done.txt"] } });
+  const userSaves = () => (box.write("half-done.txt", "mine"), report("Add a"));
+  box.model.scripts.a = inOrder(write("a.txt"), userSaves, report("Not mine to mend"));
+
+  const { stdout } = await box.archer([PRD]);
+
+  expect(box.requestsOf("a")[2]!.last).toMatch(/changes of their own in half-done\.txt\. Leave/);
+  expect(stdout).toContain("your uncommitted edits were in the tree: half-done.txt");
+});
