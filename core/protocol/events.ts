@@ -80,7 +80,8 @@ export type StepEvent = { step: string } & (
   | { type: "step.usage"; usage: Usage }
   | { type: "step.wrote"; files: string[] }
   | { type: "step.writeFailed"; files: string[] }
-  | { type: "step.reported"; summary: string }
+  /** With `unfinished` the report is Archer's: the user took the work of an interrupted agent as it stood. */
+  | { type: "step.reported"; summary: string; unfinished?: boolean }
   | { type: "step.parked"; commit: StepCommit }
   /** With `reopen` the step is to come again, as a gate does after notes. */
   | { type: "step.finished"; commit?: StepCommit; summary?: string; reopen?: boolean }

@@ -59,7 +59,8 @@ export function reduceStep(step: StepState, event: StepEvent, at: number): StepS
       return { ...step, written: step.written.filter((file) => !event.files.includes(file)) };
     case "step.reported": {
       const headline = step.headline ?? event.summary;
-      return { ...step, hasReport: true, answered: true, headline, summary: step.summary ?? headline };
+      const { unfinished } = event;
+      return { ...step, hasReport: true, answered: true, unfinished, headline, summary: step.summary ?? headline };
     }
     case "step.parked":
       return { ...endPass(step, "done", at), parkedCommit: event.commit };

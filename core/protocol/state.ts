@@ -116,6 +116,8 @@ export interface StepState {
   /** For a fix step: the step whose findings it mends. */
   fixes?: string;
   hasReport: boolean;
+  /** Its work was committed although the agent had not finished. */
+  unfinished?: boolean;
   /** One line: the report's headline, a gate's outcome, or why the step was skipped. */
   summary?: string;
   problem?: Problem;

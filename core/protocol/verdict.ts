@@ -43,6 +43,7 @@ function doubtsOf(state: RunState): string[] {
     .filter(({ plan, status }) => status === "done" && plan.kind === "agent" && plan.agent !== IMPLEMENTER)
     .map(({ name }) => name)
     .filter((name) => blockOf(state, name) === "missing");
+  const unfinished = state.steps.filter((step) => step.status === "done" && step.unfinished).map(({ name }) => name);
   const unverified = criteria.filter(({ status }) => status === "unverified").map(({ id }) => id);
   const ignored = Object.keys(state.uncommitted).filter((file) => state.uncommitted[file] === "ignored");
   const hasBuilt = state.steps.some(
@@ -53,6 +54,7 @@ function doubtsOf(state: RunState): string[] {
     ...(ignored.length > 0
       ? [`The commits lack files that an agent wrote and git ignores: ${listSome(ignored, 5)}`]
       : []),
+    ...(unfinished.length > 0 ? [`The work of ${listSome(unfinished)} was committed unfinished`] : []),
     ...(checks.length === 0 ? ["No checks were run"] : []),
     ...checks.filter(({ status, brokenBy }) => status !== "green" && !(status === "red" && brokenBy)).map(checkReason),
     ...(silent.length > 0 ? [`No findings block from ${listSome(silent)}`] : []),

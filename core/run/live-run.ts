@@ -11,7 +11,7 @@ import {
   type RunState,
 } from "../protocol/index.ts";
 import { onStopRequest, type RunListener } from "../runs/index.ts";
-import { trackTree } from "../system/processes.ts";
+import { trackTree } from "../system/process-tree.ts";
 import type { RunContext } from "./context.ts";
 import { App } from "./gate/app.ts";
 import { writeOutputs } from "./outputs.ts";

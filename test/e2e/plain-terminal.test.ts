@@ -157,6 +157,7 @@ test("a dirty tree and missing models are offered their cures, and an interrupte
 
   expect(await second.exited()).toBe(0);
   expect([box.filesIn("HEAD~1"), box.filesIn("HEAD")]).toEqual([["a.txt", "mine.txt"], ["b.txt"]]);
+  expect(box.runFile("SUMMARY.md")).toContain("The work of a was committed unfinished");
   expect(box.requestsOf("a")).toHaveLength(2);
 });
 

@@ -1,6 +1,7 @@
 import { problemOf, type RunState, type Tone } from "../../protocol/index.ts";
 import { oneAtATime } from "../../system/one-at-a-time.ts";
-import { spawnTree, trackTree, type ProcessTree } from "../../system/processes.ts";
+import { trackTree } from "../../system/process-tree.ts";
+import { spawnTree, type ProcessTree } from "../../system/processes.ts";
 import type { RunContext } from "../context.ts";
 
 const START_AFTER_MS = 10_000;

@@ -11,7 +11,7 @@ import {
   type RunOptions,
 } from "../../protocol/index.ts";
 import { preloadScanner } from "../../secrets/index.ts";
-import { currentOwner } from "../../system/processes.ts";
+import { currentOwner } from "../../system/process-owner.ts";
 import { replaceFile } from "../../system/replace-file.ts";
 import { storedAttachments } from "../attachments.ts";
 import { isAgentStep, type Services } from "../context.ts";

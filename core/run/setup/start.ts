@@ -5,7 +5,7 @@ import { createPrivateFolder, lockCheckout, newRunId, Recorder, RunFiles } from 
 import { preloadScanner } from "../../secrets/index.ts";
 import { ifExists } from "../../system/files.ts";
 import type { Env } from "../../system/home.ts";
-import { currentOwner } from "../../system/processes.ts";
+import { currentOwner } from "../../system/process-owner.ts";
 import { storeAttachments } from "../attachments.ts";
 import { workspaceOf, type RunContext, type Services } from "../context.ts";
 import { LiveRun } from "../live-run.ts";

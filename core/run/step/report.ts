@@ -7,12 +7,18 @@ import { replaceFile } from "../../system/replace-file.ts";
 import { stepOf, type RunContext, type Workspace } from "../context.ts";
 
 /** The first answer is the report, and later ones are appended to it. */
-export async function recordAnswer(run: RunContext, step: string, answer: string, occasion: string): Promise<void> {
+export async function recordAnswer(
+  run: RunContext,
+  step: string,
+  answer: string,
+  occasion: string,
+  { unfinished }: { unfinished?: boolean } = {},
+): Promise<void> {
   const file = run.files.report(step);
   const earlier = await ifExists(readFile(file, "utf8"));
   const lead = earlier === undefined ? "" : `${earlier}\n---\n\n**Follow-up (${oneLine(occasion)})**\n\n`;
   replaceFile(file, `${lead}${answer.trim()}\n`);
-  run.recorder.emit({ type: "step.reported", step, summary: headlineOf(answer) });
+  run.recorder.emit({ type: "step.reported", step, summary: headlineOf(answer), unfinished });
 }
 
 /** Returns what is wrong with the answer's block, if it is malformed. */

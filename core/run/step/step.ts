@@ -58,6 +58,6 @@ async function recover(run: RunContext, name: string, workspace: Workspace): Pro
   if (answer?.choice !== "commit") return false;
   const report =
     "# Keep the work of an interrupted step\n\nThe agent did not finish. The user chose to commit its work as it stood.";
-  await recordAnswer(run, name, report, "interrupted");
+  await recordAnswer(run, name, report, "interrupted", { unfinished: true });
   return true;
 }
