@@ -49,7 +49,7 @@ function sidesOf(run: string, { from, to }: CommitRange, file: FileChange, as?: 
 export async function openChanges(subject: Subject): Promise<void> {
   const { range, files } = await changesOf(subject);
   const { state } = subject.run;
-  if (files.length === 0) return notify("Information", "Nothing has been changed yet.", {});
+  if (files.length === 0) return notify("Information", "The run has committed no change so far.", {});
   if (files.length > MOST_FILES_AT_ONCE) return pickFile(subject, { range, files });
   const resources = files.map((file) => {
     // This editor would leave a binary file out without a word.

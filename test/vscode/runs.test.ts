@@ -266,6 +266,18 @@ test("a bad config, missing models and a dirty tree each come with the button th
   expect(box.git("show", "--name-only", "--format=")).toBe(".archer/config.yaml\na.txt");
 });
 
+test("a false secret alarm is accepted from its message, before the run and in it", async () => {
+  const { editor, box } = scene;
+  box.write("mine.pem", "no key\n");
+  scene.script({ implementer: [write("theirs.key", "no key\n"), { text: "# Keys" }] });
+  await scene.run("False alarms", "solo");
+  await editor.pressInNotification("mine.pem", "Include Changes");
+  await editor.pressInNotification(/secret[^]*mine.pem/, "Not a Secret");
+  await editor.pressInNotification("theirs.key", "Not a Secret");
+  await scene.stands("False alarms", "Unverified");
+  expect(box.git("show", "--name-only", "--format=")).toBe("mine.pem\ntheirs.key");
+});
+
 test("a budget from the options stops a run, which goes on with a higher one and hears a rejection's note", async () => {
   const { editor, box } = scene;
   const usage = { prompt_tokens: 300_000, completion_tokens: 0 };

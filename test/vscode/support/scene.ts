@@ -94,6 +94,6 @@ export async function confirmPipeline(editor: EditorWindow, pipeline: string, ..
   await editor.input.fill(pipeline);
   await editor.pick(pipeline);
   await editor.asked("Press Enter to run");
-  for (const label of toggled) await editor.picker.locator(".monaco-list-row").filter({ hasText: label }).click();
+  for (const label of toggled) await editor.pick(label);
   await editor.picker.getByRole("button", { name: "OK" }).click();
 }
