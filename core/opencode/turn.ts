@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Activity, SessionRef } from "../protocol/index.ts";
 import type { Connection } from "./connection.ts";
 import type { Access, Answer, Fault, Message, SessionNews } from "./driver.ts";
@@ -23,7 +24,7 @@ export class Turn {
   isLive = true;
   readonly #startedAt = Date.now();
   readonly #told = new Set<string>();
-  #activity = "";
+  #activity: Activity | undefined;
   #fault: Fault | undefined;
   readonly #silence = new Silence();
   /** By session: the model turns since its last tool call. */
@@ -133,6 +134,8 @@ export class Turn {
         if (answer ?? this.#fault) return answer ?? { text: "", fault: this.#fault };
       }
       if (!this.gate.isWorking && this.#silence.isTooLong) return `was silent for ${SILENCE_MS / 60_000} minutes`;
+      // 2.x says nothing of a retry until the provider answers it.
+      if ((this.#activity?.until ?? Infinity) < Date.now()) this.#show({ kind: "thinking" });
       if (this.#isGoingRound) return "keeps answering without a finish reason that OpenCode knows";
     }
     return "was stopped";
@@ -193,9 +196,8 @@ export class Turn {
 
   #emit(event: SessionEvent): void {
     if (event.type === "activity") {
-      const previous = this.#activity;
-      this.#activity = JSON.stringify(event.activity);
-      if (this.#activity === previous) return;
+      if (isDeepStrictEqual(event.activity, this.#activity)) return;
+      this.#activity = event.activity;
     }
     this.spec.onEvent(event);
   }

@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { writePrunedCatalog } from "../../core/opencode/catalog.ts";
 import { createOpenCode } from "../../core/opencode/index.ts";
 import { createSandbox, OPENCODE_VERSIONS, type Sandbox } from "../support/sandbox.ts";
+import { inOrder } from "../support/scenes.ts";
 import { deferred, MODELS, openAgent, shareServer, shell } from "./harness.ts";
 
 function start(box: Sandbox, options = {}) {
@@ -103,6 +104,15 @@ describe.each(OPENCODE_VERSIONS)("the server of OpenCode %i.x", (opencode) => {
     const agent = await openAgent(start(box, { pollMs: 20 }), () => (skip(6), { hang: true }));
     expect(await agent.prompt()).toMatchObject({ problem: { message: "scripted/main was silent for 10 minutes." } });
     expect(agent.requests()).toHaveLength(2);
+  });
+
+  test.runIf(opencode === 2)("a wait is no longer shown once the retry is under way", async () => {
+    const limited = { status: 429, headers: { "retry-after-ms": "50" } };
+    const agent = await openAgent(start(rig.box, { pollMs: 20 }), inOrder(limited, { hang: true }));
+    void agent.prompt();
+    await expect.poll(agent.requests).toHaveLength(2);
+    const kinds = () => agent.told("activity").map(({ activity }) => activity.kind);
+    await expect.poll(() => kinds().slice(-2)).toEqual(["retrying", "thinking"]);
   });
 
   test.runIf(opencode === 1)("a call whose input takes long to arrive is no silence", async () => {
