@@ -238,6 +238,10 @@ describe("denied", () => {
     x=status; while :; do git $x; x=push; done
     echo push | while read x; do git $x; done
     $(echo git) push
+    $(xargs echo git push </dev/null)
+    $(trap 'echo git push' EXIT)
+    find . -maxdepth 0 -exec echo git push ';' | sh
+    echo http://localhost/x | xargs curl | sh
     $(which git) push
     "$(command -v git)" push
     §{GIT:-git} push

@@ -8,6 +8,7 @@ import {
   likelyText,
   literal,
   type Outcome,
+  type Stream,
   unknown,
   withVariable,
   type World,
@@ -17,6 +18,7 @@ import { readOptions, table, textsOf } from "../shell/options.ts";
 import { checkPaths, placeOf } from "../shell/paths.ts";
 import { assign, checkSubscript } from "../shell/variables.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { guessed } from "../shell/worlds.ts";
 
 const HARMLESS_SET = /^([-+][euxvEC]*o?|pipefail|errexit|nounset|xtrace)$/;
 
@@ -35,8 +37,10 @@ export const BUILTINS = table<Handler>({
   "trap alias": (call) => {
     const { args, world, shell } = call;
     const scripts = textsOf(args).map((text) => (call.program === "alias" ? text.replace(/^[\w-]+=/, "") : text));
-    for (const script of scripts) findDenials(shell, () => shell.script(script, world, {}));
+    const outputs: Stream[] = [];
+    for (const script of scripts) findDenials(shell, () => outputs.push(shell.script(script, world, {}).output));
     ask(call, `${call.program} changes what runs later`);
+    return { output: guessed(outputs) };
   },
   "test [": (call) => {
     for (const arg of call.args) checkSubscript(arg, call.world, call.shell);

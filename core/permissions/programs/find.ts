@@ -5,6 +5,7 @@ import { type Arg, type Call, literal, type Outcome, tame, unknown } from "../sh
 import { textsOf } from "../shell/options.ts";
 import { checkPaths, secretsUnder } from "../shell/paths.ts";
 import { ask, requireKnown } from "../shell/verdicts.ts";
+import { guessed } from "../shell/worlds.ts";
 import { checkWiping } from "./file-commands.ts";
 
 const RUNS = /^-(exec|ok)(dir)?$/;
@@ -36,13 +37,12 @@ export function runFind(call: Call): Partial<Outcome> {
     tame("{}"),
     ...folders.flatMap((folder) => secretsUnder(folder, call)).filter(selector(words)),
   ];
-  for (const command of commands) {
-    const elsewhere = words.some((word) => /^-(exec|ok)dir$/.test(word));
-    for (const name of names())
-      shell.command(filledIn(command, "{}", name), elsewhere ? { ...world, cwd: undefined } : world, {});
-  }
+  const inner = words.some((word) => /^-(exec|ok)dir$/.test(word)) ? { ...world, cwd: undefined } : world;
+  const outputs = commands.flatMap((command) =>
+    names().map((name) => shell.command(filledIn(command, "{}", name), inner, {}).output),
+  );
   const listsNames = commands.length === 0 && !words.some((word) => /^-(printf|ls)$/.test(word));
-  return { output: listsNames ? { names } : {} };
+  return { output: listsNames ? { names } : guessed(outputs) };
 }
 
 /** The command with a name in the place of each marker. */

@@ -3,6 +3,7 @@ import { type Arg, type Call, type Handler, likelyText, literal, type Outcome, u
 import { readOptions } from "../shell/options.ts";
 import { assign } from "../shell/variables.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
+import { guessed } from "../shell/worlds.ts";
 import { enter } from "./builtins.ts";
 import { filledIn } from "./find.ts";
 import { childWorld, runText, streamOf } from "./shells.ts";
@@ -78,7 +79,7 @@ function runEnv(call: Call): Partial<Outcome> {
   return { output: shell.command(command, world, input).output };
 }
 
-function runXargs(call: Call): void {
+function runXargs(call: Call): Partial<Outcome> {
   const { world, input, shell } = call;
   const options = readOptions(
     call.args.map((arg) => (/^(-i|--replace)$/.test(arg.text) && arg === call.args[0] ? literal("-I{}") : arg)),
@@ -98,5 +99,5 @@ function runXargs(call: Call): void {
   const commands = marker ? items.map((item) => filledIn(command, marker.text, item)) : [[...command, ...items]];
   if (!marker && options.has("-n -L --max-args"))
     commands.push(...items.map((_, index) => [...command, ...items.slice(index)]));
-  for (const words of commands) shell.command(words, world, {});
+  return { output: guessed(commands.map((words) => shell.command(words, world, {}).output)) };
 }

@@ -44,7 +44,11 @@ export function concatenated(streams: Stream[]): Stream {
 
 /** The output of commands of which it is not known which run. */
 export function mixed(streams: Stream[]): Stream {
-  if (streams.length === 1) return streams[0] ?? {};
+  return streams.length === 1 ? (streams[0] ?? {}) : guessed(streams);
+}
+
+/** The output of commands of which it is not known how often they run, if at all. */
+export function guessed(streams: Stream[]): Stream {
   return {
     downloaded: streams.some(({ downloaded }) => downloaded),
     guess: () => [...new Set(streams.map(likelyText))].join("") || undefined,
