@@ -61,6 +61,7 @@ describe("asked", () => {
     cd .. && ls
     cd
     cd src; cat ../../notes.txt
+    cd src <missing; cat ../notes.txt
     cd missing; cat ../notes.txt
     (cd src); cat ../notes.txt
     test -f a && cd src; cat ../notes.txt
@@ -130,6 +131,10 @@ describe("asked", () => {
     ./ls
     zsh -c ls
     $CMD
+    $(echo echo <missing) mystery
+    $({ echo echo; } 2>&9) mystery
+    $(timeout x echo echo) mystery
+    $(env -C missing echo echo) mystery
     $MAKE clean
     sh -c '"$@"' $NOTHING echo mystery
     cat $FILE

@@ -3,7 +3,7 @@ import { type Arg, type Call, type Handler, likelyText, literal, type Outcome, u
 import { readOptions } from "../shell/options.ts";
 import { assign } from "../shell/variables.ts";
 import { ask, findDenials, requireKnown } from "../shell/verdicts.ts";
-import { guessed } from "../shell/worlds.ts";
+import { guessed, mayBeLost } from "../shell/worlds.ts";
 import { enter } from "./builtins.ts";
 import { filledIn } from "./find.ts";
 import { childWorld, runText, streamOf } from "./shells.ts";
@@ -44,7 +44,7 @@ function runWrapper(
   const outcome = shell.command(command, world, input);
   return program === "command" || program === "builtin"
     ? outcome
-    : { output: outcome.output, worlds: external(call, outcome) };
+    : { output: mayBeLost(outcome.output), worlds: external(call, outcome) };
 }
 
 /** `env cd x` or `nice cd x` does not move this shell, but a keyword such as zsh's `noglob` would. */
@@ -76,7 +76,7 @@ function runEnv(call: Call): Partial<Outcome> {
   if (options.has("-S -P -a --split-string --argv0")) ask(call, "env changes what the command does");
   else if (start < 0) ask(call, "it prints the environment, which may hold secrets");
   requireKnown(call, options.valuesOf("-u --unset"));
-  return { output: shell.command(command, world, input).output };
+  return { output: mayBeLost(shell.command(command, world, input).output) };
 }
 
 function runXargs(call: Call): Partial<Outcome> {

@@ -4,9 +4,12 @@ import { locate, readingDoubts, realRoot, shownPath, writingConcerns } from "../
 import { type Arg, type Scope, spelled, type Stream } from "./model.ts";
 import { contentOf, isDevice, type PathCheck, pathConcerns, placeOf } from "./paths.ts";
 import { expandWhole, expandWord } from "./words.ts";
+import { mayBeLost } from "./worlds.ts";
 
 interface Plumbing {
   input: Stream;
+  /** If one fails, the command does not run. */
+  mayFail: boolean;
   /** Records where the command's output went, and gives what is left of it. */
   drain: (output: Stream) => Stream;
 }
@@ -25,13 +28,20 @@ export function redirect(redirections: readonly Redirection[], scope: Scope): Pl
       input = (number ?? 0) === 0 ? content : { ...input, downloaded: input.downloaded ?? content.downloaded };
     }
   }
+  const mayFail = redirections.some((redirection) => redirection.type === "Redirect" && !isAlwaysOpen(redirection));
   return {
     input,
+    mayFail,
     drain(output) {
       for (const sink of sinks) scope.shell.written.set(placeOf(sink, scope) ?? sink.text, output);
-      return sinks.length > 0 ? {} : output;
+      if (sinks.length > 0) return {};
+      return mayFail ? mayBeLost(output) : output;
     },
   };
+}
+
+function isAlwaysOpen({ operator, target }: Redirect): boolean {
+  return operator.endsWith("&") ? /^[012]$/.test(target?.text ?? "") : target?.text === "/dev/null";
 }
 
 function inputOf(redirection: Redirection, scope: Scope): Stream {

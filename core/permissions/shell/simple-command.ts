@@ -12,15 +12,17 @@ export function runSimpleCommand(node: Command, scope: Scope): Outcome {
     const value = valueOf(word, scope);
     return { ...value, text: `${word.name}=${value.text}`, source: value.known ? undefined : word.text };
   });
-  const { input, drain } = redirect(node.redirects, scope);
+  const { input, drain, mayFail } = redirect(node.redirects, scope);
   const assignments = node.prefix.filter((prefix) => prefix.type === "Assignment");
   let inner = world;
   for (const assignment of assignments) {
     inner = assign(assignment.name, valueOf(assignment, { ...scope, world: inner }), inner, shell);
   }
-  if (words.length === 0) return { worlds: [inner], output: drain({ text: "" }) };
+  const skipped = mayFail ? [{ ...world, succeeded: false }] : [];
+  if (words.length === 0) return { worlds: [inner, ...skipped], output: drain({ text: "" }) };
   const { worlds, output } = callFunction(words, { world: inner, input, shell }) ?? shell.command(words, inner, input);
-  return { worlds: worlds.map((after) => restored(after, world, assignments)), output: drain(output) };
+  const ends = worlds.map((after) => restored(after, world, assignments));
+  return { worlds: ends.every((end) => end === world) ? ends : [...ends, ...skipped], output: drain(output) };
 }
 
 function valueOf({ value, name, append, index, text }: Assignment, scope: Scope): Arg {

@@ -54,3 +54,8 @@ export function guessed(streams: Stream[]): Stream {
     guess: () => [...new Set(streams.map(likelyText))].join("") || undefined,
   };
 }
+
+/** The output of a command that may not get to run. A list of names can be empty anyway. */
+export function mayBeLost(output: Stream): Stream {
+  return { ...guessed([output]), names: output.names };
+}
