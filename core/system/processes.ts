@@ -2,9 +2,6 @@ import { execa, type Options, type ResultPromise } from "execa";
 import type { Env } from "./home.ts";
 import { startTree, type StartedTree } from "./process-tree.ts";
 
-export { currentOwner } from "./process-owner.ts";
-export { trackTree } from "./process-tree.ts";
-
 export type ProcessTree<Given extends Options = Options> = StartedTree<ResultPromise<Given & { reject: false }>>;
 
 /** A tree whose first process has execa's options and result. */

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { currentOwner, isAlive } from "../../core/system/process-owner.ts";
-import { spawnTree, trackTree } from "../../core/system/processes.ts";
+import { trackTree } from "../../core/system/process-tree.ts";
+import { spawnTree } from "../../core/system/processes.ts";
 import { startOf } from "../../core/system/process-table.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
