@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import type { Env } from "../../core/index.ts";
 import { runOptionsOf, type RunFlags } from "../run-flags.ts";
 import { attendRun, concludeRun } from "./attend.ts";
-import { dryRun } from "./dry-run.ts";
 import { promptOf, separatePrompt } from "./prompt.ts";
 
 export async function runCommand(line: {
@@ -16,7 +15,7 @@ export async function runCommand(line: {
   const { prd, prdFile } = await promptOf(words, flags.promptFile, line.commands);
   const directory = resolve(flags.dir ?? ".");
   const options = runOptionsOf(flags);
-  if (flags.dryRun) return dryRun({ directory, prd, options }, env, flags);
+  if (flags.dryRun) return (await import("./dry-run.ts")).dryRun({ directory, prd, options }, env, flags);
   const state = await attendRun({
     env,
     options,

@@ -10,7 +10,6 @@ import { reportText } from "../report-text.ts";
 import { holdingAsides } from "./aside.ts";
 import { BELL, whileOpen, withPrompter, type Prompter } from "./ask.ts";
 import { proofLines } from "./ending.ts";
-import { runInForeground } from "./foreground.ts";
 import { columns, paint, print, printError } from "./output.ts";
 
 const MOST_FILES_LISTED = 30;
@@ -118,6 +117,8 @@ async function readNotes(
 
 async function takeOver({ archer, run, question, env }: Gate, signal: AbortSignal): Promise<void> {
   print(paint("muted", "Opening OpenCode. Quit it to come back here."));
+  // Loaded late, so that its library does not hold up the start of every run.
+  const { runInForeground } = await import("./foreground.ts");
   await runInForeground(await archer.takeOverInterface(run.state, question), env, signal);
   print(paint("muted", "Back in Archer. What changed there is committed with your answer."));
 }

@@ -9,15 +9,12 @@ import {
   type ChangeRequest,
   type GateQuestion,
   type Launch,
-  type Launched,
   type ModelInfo,
   type RunState,
 } from "../protocol/index.ts";
 import { loadRun } from "../runs/index.ts";
-import type { Env } from "../system/home.ts";
 import type { Services } from "./context.ts";
 import type { Diagnosis } from "./doctor.ts";
-import { launchPiped } from "./gate/launch.ts";
 import type { Run } from "./live-run.ts";
 import type { Preview } from "./setup/preview.ts";
 import type { ResumeRequest } from "./setup/resume.ts";
@@ -27,13 +24,8 @@ const SPAWN_WAIT_MS = 50;
 
 const engine = (): Promise<typeof import("./engine.ts")> => import("./engine.ts");
 
-export interface ArcherOptions {
-  env: Env;
+export interface ArcherOptions extends Omit<Services, "opencode"> {
   opencodePath?: string;
-  /** How the user's app gets a terminal at a gate. */
-  launchApp?: (launch: Launch) => Launched;
-  /** Without `launchApp`: gets each line that the app prints. */
-  onAppOutput?: (line: string) => void;
 }
 
 /** A host's way to runs. It owns one OpenCode server, for any number of runs and folders. */
@@ -43,13 +35,8 @@ export class Archer {
   /** Runs whose folders go after a success, once the host has finished showing them. */
   private readonly unkept = new Set<string>();
 
-  constructor({
-    env,
-    opencodePath,
-    onAppOutput,
-    launchApp = (launch) => launchPiped(env, launch, onAppOutput),
-  }: ArcherOptions) {
-    this.services = { env, opencode: createOpenCode({ env, path: opencodePath }), launchApp };
+  constructor({ opencodePath, ...services }: ArcherOptions) {
+    this.services = { ...services, opencode: createOpenCode({ env: services.env, path: opencodePath }) };
   }
 
   installation(): Promise<Installation> {

@@ -17,7 +17,10 @@ import type { ChangeSoFar } from "./step/change-so-far.ts";
 export interface Services {
   env: Env;
   opencode: OpenCode;
-  launchApp(launch: Launch): Launched;
+  /** How the user's app gets a terminal at a gate. */
+  launchApp?: (launch: Launch) => Launched;
+  /** Without `launchApp`: gets each line that the app prints. */
+  onAppOutput?: (line: string) => void;
 }
 
 /** A run's journal and folder, whether it is live or not. */

@@ -3,6 +3,7 @@ import { oneAtATime } from "../../system/one-at-a-time.ts";
 import { trackTree } from "../../system/process-tree.ts";
 import { spawnTree, type ProcessTree } from "../../system/processes.ts";
 import type { RunContext } from "../context.ts";
+import { launchPiped } from "./launch.ts";
 
 const START_AFTER_MS = 10_000;
 const GRACE_MS = 1500;
@@ -60,13 +61,14 @@ export class App {
     const tree = trackTree(env);
     const [file, ...args] =
       process.platform === "win32" ? [env.ComSpec ?? "cmd.exe", "/d", "/s", "/c"] : ["/bin/sh", "-c"];
-    const launched = this.run.launchApp({
+    const launch = {
       title: "Archer app",
       file,
       args: [...args, command],
       cwd: workspace.root,
       env: tree.env,
-    });
+    };
+    const launched = this.run.launchApp?.(launch) ?? launchPiped(env, launch, this.run.onAppOutput);
     const running = { stop: () => tree.end(GRACE_MS).then(() => launched.stop()) };
     this.running = running;
     this.show("running");
