@@ -185,3 +185,14 @@ test("5,000 files and a 5 MB lockfile are scanned, and text past the limit is re
     { path: "package-lock.json", kind: "too large to scan (200.0 MB)" },
   ]);
 });
+
+test("a cloud's credential files are secrets by name, and a view or a spec about credentials is not", () => {
+  const secrets = [
+    "application_default_credentials.json",
+    "app-firebase-adminsdk-x1.json",
+    ".vault-token",
+    "kubeconfig",
+  ];
+  const sources = ["credentials.erb", "Credentials.razor", "credentials.feature", "credentials.lua"];
+  expect([...secrets, ...sources].filter(hasSecretName)).toEqual(secrets);
+});
