@@ -14,25 +14,35 @@ const OWN_NUMBER = /^(\*\*)?AC[- ]?\d+(\*\*)?[:.)]?(\*\*)?\s+([-–—]\s+)?/i;
 /** A line that serves as a heading without being one: all bold, ending in a colon, or the bare words. */
 const LABEL = /^(?:(\*\*|__)[^\n]{1,80}\1:?|(?!\d+[.)] )[\p{L}\d][^\n]{0,80}:|acceptance criteria)[ \t]*$/iu;
 const LABEL_LEVEL = 7;
-const SCENARIO = /^(\*\*|__)?Given\b/;
+const GIVEN = /^(\*\*|__)?Given\b/;
+const THEN = /\bthen\b/i;
+/** As in "AC1 matters most". */
+const MENTIONED_NUMBER = /^AC[- ]?\d+ +\p{Ll}/u;
 const ID_CELL = /^\W*(AC[- ]?)?\d+\W*$/i;
+const ID_COLUMN = /^\W*(id|no|nr|number|ac)?\W*$/i;
+const CRITERIA_COLUMN = /\b(criteri(a|on)|ac|requirement|scenario|given|expected|expectation)s?\b/i;
+/** More lines than a scenario takes to come to its "Then". */
+const LONGEST_SCENARIO = 20;
 
 interface Item {
   text: string;
   children: Item[];
+  /** A row of a table whose columns do not say that it holds criteria. Beside a list, such a table only explains. */
+  isData?: boolean;
 }
 
 type Block = Item | { text: string; level?: number };
 type Section = "criteria" | "excluded" | "other";
+type Title = { level: number; section: Section };
 
 /** The PRD's checkbox items and the items under a heading such as "Acceptance criteria", in the order written. */
 export function criteriaOf(prd: string): string[] {
-  const criteria: string[][] = [];
-  let titles: { level: number; section: Section }[] = [];
+  const items: { item: Item; title?: Title }[] = [];
+  let titles: Title[] = [];
   let previous: Block | undefined;
   for (const block of outlineOf(blocksOf(tidied(prd)))) {
     if ("children" in block) {
-      criteria.push(criteriaIn(block, titles.findLast(({ section }) => section !== "other")?.section ?? "other"));
+      items.push({ item: block, title: titles.findLast(({ section }) => section !== "other") });
     } else if (block.level !== undefined) {
       const title = { level: block.level, section: sectionOf(block.text) };
       // "The user can:" right under a label introduces that label's list.
@@ -43,7 +53,11 @@ export function criteriaOf(prd: string): string[] {
     }
     previous = block;
   }
-  const texts = criteria.flat().map((text) => text.replace(OWN_NUMBER, ""));
+  const withList = new Set(items.filter(({ item }) => !item.isData).map(({ title }) => title));
+  const texts = items
+    .filter(({ item, title }) => !(item.isData && withList.has(title)))
+    .flatMap(({ item, title }) => criteriaIn(item, title?.section ?? "other"))
+    .map((text) => text.replace(OWN_NUMBER, ""));
   return [...new Set(texts.filter(Boolean))];
 }
 
@@ -59,30 +73,45 @@ function paragraphOf(text: string): Block {
   return label === undefined ? { text } : { text: label, level: LABEL_LEVEL };
 }
 
-/**
- * Markdown would glue a label to the list item above it, and does not know a word processor's bullets. A line that
- * opens with its own number or with "Given" is an item without a bullet.
- */
+/** Markdown would glue a label to the list item above it, and knows no item with a word processor's bullet or none. */
 function tidied(prd: string): string {
   return prd
     .split(/\r\n?|\n/)
     .map((line, index, lines) => {
       const isUnderlined = /^(=+|-{2,})\s*$/.test(lines[index + 1] ?? "");
       if (LABEL.test(line) && !isUnderlined) return `\n${line}\n`;
-      if (OWN_NUMBER.test(line) || SCENARIO.test(line)) return `- ${line}`;
+      if (isNumbered(line) || opensScenario(lines, index)) return `- ${line}`;
       return line.replace(/^(\s*)[•◦▪]\s/, "$1- ").replace(/^(\s*)[☐☑]\s/, "$1- [ ] ");
     })
     .join("\n");
+}
+
+function isNumbered(line: string): boolean {
+  return OWN_NUMBER.test(line) && !MENTIONED_NUMBER.test(line);
+}
+
+/** A "Given" without a "then" is prose. Right under an item's title or another "Given", it goes on with that. */
+function opensScenario(lines: string[], index: number): boolean {
+  if (!GIVEN.test(lines[index]!)) return false;
+  const above = lines[index - 1] ?? "";
+  const isOpen = /^\s*([-*+]|\d+[.)]) /.test(above) || isNumbered(above) || GIVEN.test(above);
+  if (isOpen && !THEN.test(above) && !LABEL.test(above)) return false;
+  const below = lines.slice(index, index + LONGEST_SCENARIO).join("\n");
+  return THEN.test(below.split(/\n\s*\n(?!\W*(?:and|but|when|then)\b)/i)[0]!);
 }
 
 /** Headings and labels (with a level), paragraphs, and the outermost list items. A row of a table is an item too. */
 function outlineOf(tokens: Token[]): Block[] {
   const outline: Block[] = [];
   const open: Item[] = [];
+  let columns: string[] = [];
   for (const [index, token] of tokens.entries()) {
     const parent = open.at(-1);
-    if (token.type === "list_item_open" || token.type === "tr_open") {
-      const item = { text: "", children: [] };
+    if (token.type === "table_open") {
+      columns = [];
+    } else if (token.type === "list_item_open" || token.type === "tr_open") {
+      const isData = token.type === "tr_open" && !columns.some((name) => CRITERIA_COLUMN.test(name));
+      const item = { text: "", children: [], isData };
       if (tokens[index - 1]?.type !== "thead_open") (parent?.children ?? outline).push(item);
       open.push(item);
     } else if (token.type === "list_item_close" || token.type === "tr_close") {
@@ -90,18 +119,16 @@ function outlineOf(tokens: Token[]): Block[] {
     } else if (token.type === "inline") {
       const text = token.content.replaceAll(/\s+/g, " ").trim();
       const { type, tag } = tokens[index - 1]!;
-      if (parent && type === "td_open") parent.text = withCell(parent.text, text);
-      else if (parent) parent.text = `${parent.text} ${text}`.trim();
+      if (type === "th_open") columns.push(text);
+      else if (parent && type === "td_open") {
+        const isId = tokens[index - 2]!.type === "tr_open" && ID_COLUMN.test(columns[0]!) && ID_CELL.test(text);
+        if (!isId) parent.text = [parent.text, text].filter(Boolean).join("; ");
+      } else if (parent) parent.text = `${parent.text} ${text}`.trim();
       else if (type === "heading_open") outline.push({ text, level: Number(tag.slice(1)) });
       else outline.push(paragraphOf(text));
     }
   }
   return outline;
-}
-
-function withCell(row: string, cell: string): string {
-  if (!row) return ID_CELL.test(cell) ? "" : cell;
-  return cell ? `${row}; ${cell}` : row;
 }
 
 function sectionOf(title: string): Section {

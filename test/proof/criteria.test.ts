@@ -31,7 +31,20 @@ test.each([
     ["a; 404", "b"],
   ],
   ["numbered lines without bullets", "## Acceptance criteria\nAC1: a\n**AC2:** b\ngoes on", ["a", "b goes on"]],
-  ["scenarios", "Given time, no.\n## Acceptance criteria\nGiven a\nThen b\n\nGiven c", ["Given a Then b", "Given c"]],
+  ["a table whose numbers matter", "## Criteria\n| Status | When |\n|-|-|\n| 404 | 0 |", ["404; 0"]],
+  ["a table that explains a list", "## Criteria\n- a\n\n| Role | Name |\n|-|-|\n| PM | no |", ["a"]],
+  ["a table of criteria beside a list", "## Criteria\n- a\n\n| ID | Criterion |\n|-|-|\n| 2 | b |", ["a", "b"]],
+  [
+    "scenarios",
+    "Given x, then no.\n## Criteria\nGiven a\nGiven b\nThen c\nGiven d, then e",
+    ["Given a Given b Then c", "Given d, then e"],
+  ],
+  ["a scenario under its title", "## Criteria\nAC1: a\nGiven b\nThen c", ["a Given b Then c"]],
+  [
+    "prose that opens like an item",
+    "## Criteria\nGiven the deadline, no.\n\n- a, then b\n\nAC1 is first.",
+    ["a, then b"],
+  ],
   ["other criteria", "## Search criteria\n- no\n\n# Acceptance of terms\n- no", []],
   ["a title that only mentions them", "# Show acceptance criteria on the card\n## Background\n- no", []],
 ])("reads %s", (_, prd, expected) => {
