@@ -14,23 +14,21 @@ const STACKS: Stack[] = [nodeChecks, pythonChecks, ...TOOLCHAINS];
 export async function findChecks(root: string, env: Env): Promise<string[]> {
   const project = await openProject(root, env);
   const byStack = await Promise.all(STACKS.map(async (find) => find(project)));
-  const own = await withMake(project, byStack.flat());
+  const own = [...byStack.flat(), ...(await lackedBy(byStack.flat(), () => makeChecks(project)))];
   if (own.some((command) => command.startsWith("make ") && runsTests(command))) return own;
 
-  // A stack that is tested from the root is taken to cover its folders.
-  const untested = STACKS.filter((_, index) => !byStack[index]!.some(runsTests));
   const below = (await subprojectsOf(project)).map(async ({ folder, subproject }) => {
-    const found = await Promise.all(untested.map(async (find) => find(subproject)));
+    const found = await Promise.all(STACKS.map((find, index) => lackedBy(byStack[index]!, () => find(subproject))));
     return found.flat().map((command) => `cd ${folder.includes(" ") ? `"${folder}"` : folder} && ${command}`);
   });
   return [...own, ...(await Promise.all(below)).flat()];
 }
 
-/** A Makefile beside a known stack mostly wraps the same commands, so it only adds the tests that those lack. */
-async function withMake(project: Project, found: string[]): Promise<string[]> {
-  if (found.some(runsTests)) return found;
-  const targets = await makeChecks(project);
-  return found.length > 0 ? [...found, ...targets.filter(runsTests)] : targets;
+/** A Makefile or a folder mostly repeats the root's checks, so beside those it only adds the tests that they lack. */
+async function lackedBy(found: string[], findMore: () => ReturnType<Stack>): Promise<string[]> {
+  if (found.some(runsTests)) return [];
+  const more = await findMore();
+  return found.length > 0 ? more.filter(runsTests) : more;
 }
 
 function runsTests(command: string): boolean {

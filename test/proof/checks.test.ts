@@ -93,6 +93,11 @@ describe("finding checks", () => {
       "npm",
       "npm test|cd api && ../.venv/bin/python -m pytest",
     ],
+    [
+      { ...scripts({ lint: "eslint ." }), "web/package.json": JSON.stringify({ scripts: { lint: "a", test: "b" } }) },
+      "npm",
+      "npm run lint|cd web && npm test",
+    ],
     [{ Makefile: "test:\n\tmake -C api test", "api/go.mod": "" }, "go make", "make test"],
   ])("%j with %s", async (files, tools, expected) => {
     expect((await checksWith(files, tools)).join("|")).toBe(expected);
