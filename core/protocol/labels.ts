@@ -85,6 +85,11 @@ export function changesLabel(files: readonly FileChange[]): string {
   return `${plural(files.length, "file")}, +${sum("additions")} −${sum("deletions")}`;
 }
 
+/** A commit's subject without the `archer(step): ` in front. */
+export function commitHeadline(subject: string): string {
+  return subject.replace(/^archer\(.*?\): /, "");
+}
+
 /** For a step that stopped with files written. */
 export function keptWorkLabel({ name, status, written }: StepState): string | undefined {
   if (written.length === 0 || (status !== "failed" && status !== "interrupted")) return undefined;

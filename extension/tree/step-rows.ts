@@ -2,6 +2,7 @@ import { ThemeIcon } from "vscode";
 import {
   activityLabel,
   changesLabel,
+  commitHeadline,
   elapsed,
   formatCost,
   formatDuration,
@@ -55,7 +56,7 @@ function partsOf(run: LoadedRun, { hasReport, summary, commits, written }: StepS
 
 function commitRow(run: LoadedRun, commit: StepCommit, step: Target): Row {
   const item = {
-    label: oneLine(commit.subject.replace(/^archer\(.*?\): /, "")),
+    label: oneLine(commitHeadline(commit.subject)),
     description: joined(shortCommit(commit.id), changesLabel(commit.files)),
     iconPath: new ThemeIcon("git-commit"),
     contextValue: offering("commit", ["openChanges"]),

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { keepCommit, openCheckout, positionOf, runRef, squash } from "../../git/index.ts";
 import { renderPullRequest } from "../../proof/index.ts";
-import { ArcherError, oneLine, problemOf, type RunState } from "../../protocol/index.ts";
+import { ArcherError, commitHeadline, oneLine, problemOf, type RunState } from "../../protocol/index.ts";
 import { listRuns } from "../../runs/index.ts";
 import { holdsSecret } from "../../secrets/index.ts";
 import type { Env } from "../../system/home.ts";
@@ -59,9 +59,7 @@ export function finishRun(env: Env, id: string, message?: string): Promise<Finis
 }
 
 async function messageOf({ id, title, steps }: RunState): Promise<string> {
-  const points = steps.flatMap(({ commits }) =>
-    commits.map(({ subject }) => `- ${subject.replace(/^archer\(.*?\): /, "")}`),
-  );
+  const points = steps.flatMap(({ commits }) => commits.map(({ subject }) => `- ${commitHeadline(subject)}`));
   return `${(await holdsSecret(title)) ? `Run ${id}` : oneLine(title, 72)}\n\n${[...new Set(points)].join("\n")}\n`;
 }
 
