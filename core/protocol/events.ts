@@ -28,6 +28,8 @@ export interface RunStarted {
   plan: Plan;
   mode: PermissionMode;
   checks: string[];
+  /** Found in the repository, but under the denylist. */
+  deniedChecks?: string[];
   criteria: string[];
 }
 

@@ -28,6 +28,7 @@ export function initialState(event: RunStarted & { at: number }): RunState {
     alwaysAllowed: [],
     app: "stopped",
     proof: emptyProof(event.checks, event.criteria),
+    deniedChecks: event.deniedChecks,
     head: repository.start,
     uncommitted: {},
     feed: [],

@@ -35,6 +35,7 @@ export interface RunState {
   proof: Proof;
   /** The run's last commit, or the one it started from. */
   head: string;
+  deniedChecks?: string[];
   /** Files that stay uncommitted, by path. */
   uncommitted: Record<string, UncommittedReason>;
   included?: Included;

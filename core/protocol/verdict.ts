@@ -56,6 +56,7 @@ function doubtsOf(state: RunState): string[] {
       : []),
     ...(unfinished.length > 0 ? [`The work of ${listSome(unfinished)} was committed unfinished`] : []),
     ...(checks.length === 0 ? ["No checks were run"] : []),
+    ...(state.deniedChecks ?? []).map((command) => `\`${command}\` was not run, since it holds a denied command`),
     ...checks.filter(({ status, brokenBy }) => status !== "green" && !(status === "red" && brokenBy)).map(checkReason),
     ...(silent.length > 0 ? [`No findings block from ${listSome(silent)}`] : []),
     ...(unverified.length > 0 ? [`No evidence for ${listSome(unverified)}`] : []),

@@ -182,3 +182,13 @@ test("a check that hangs ends at its timeout with its processes, and dropping th
   expect((await box.recorded(run.id)).outcome).not.toBe("done");
   expect(await box.run(["--resume", run.id])).toMatchObject({ exitCode: 0, outcome: "done" });
 });
+
+test("a check that is found but denied keeps the run from being done", async () => {
+  const scripts = { lint: "node -v", test: "git submodule update --init && node --test" };
+  const box = await project({ ...STACKS.Node, files: { "package.json": JSON.stringify({ scripts }) } });
+  const { stdout } = await box.run(["--only", "implementer", "Triple the number"], {
+    builder: [write("double.js", STACKS.Node.code(3)), report()],
+  });
+  expect(stdout).toContain("The check `npm test` is not run: in the script test: git may not reach");
+  expect(stdout).toMatch(/^Unverified[^]*`npm test` was not run/m);
+});

@@ -27,6 +27,7 @@ export interface Preview extends Resolved, Base, GitSettings {
   title: string;
   criteria: string[];
   checks: string[];
+  deniedChecks: string[];
   attachments: Attachment[];
   notices: string[];
 }
@@ -65,9 +66,12 @@ export async function previewRun(
       cure: "Change it in .archer/config.yaml.",
     });
   }
-  const allowedChecks = settings.checks
-    ? checks
-    : checks.filter((command) => !denialOf(command, policy, { mayInstall: false }));
+  const denied = (settings.checks ? [] : checks).flatMap((command) => {
+    const denial = denialOf(command, policy, { mayInstall: false });
+    return denial ? { command, notice: `The check \`${command}\` is not run: ${denial}` } : [];
+  });
+  const deniedChecks = denied.map(({ command }) => command);
+  const allowedChecks = checks.filter((command) => !deniedChecks.includes(command));
   return {
     ...resolved,
     ...base,
@@ -79,10 +83,12 @@ export async function previewRun(
     title: titleOf(prd) ?? `Review of ${branch ?? "HEAD"}`,
     criteria: criteriaOf(prd),
     checks: [...new Set(allowedChecks)],
+    deniedChecks,
     attachments,
     notices: [
       ...projectCommandNotices(resolved.plan),
       ...checkNotices(resolved.plan, allowedChecks),
+      ...denied.map(({ notice }) => notice),
       ...skipped.map((fault) => `Not attached: ${fault}`),
     ],
   };

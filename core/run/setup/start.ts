@@ -77,6 +77,7 @@ export async function startRun(services: Services, request: StartRequest): Promi
       plan,
       mode,
       checks,
+      deniedChecks: preview.deniedChecks,
       criteria,
     });
     recorder.broken.throwIfAborted();
