@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { denialOf } from "../../core/permissions/index.ts";
 import { createProject } from "./project.ts";
 
 const Makefile = `
@@ -152,4 +153,32 @@ test("a justfile is read like a Makefile", () => {
 
 test("a Makefile without end is read only in part", () => {
   expect(shell("make -f bomb.mk a").effect).toBe("ask");
+});
+
+describe.each([
+  ["OUT := $(abspath build)\ntest:\n\trm -rf $(OUT)/* $(OUT)/tmp", "allow"],
+  ["OUT := $(abspath build)\ntest:\n\tcd $(OUT) && rm -rf *", "allow"],
+  ["test: OUT = build\ntest:\n\trm -rf $(OUT)/*", "allow"],
+  ["test:\n\t$(eval T := $(shell mktemp -d))\n\trm -rf $(T)/*", "allow"],
+  ["test: build/a\nbuild/a:\n\trm -rf $(@D)/*", "allow"],
+  [".ONESHELL:\ntest:\n\tcd build\n\trm -rf *", "allow"],
+  ["test:\n\trm -rf $(NEVER_SET)/*", "deny"],
+])("a folder that make computes is not taken for the root: %j", (text, effect) => {
+  const project = createProject({ Makefile: text, "build/x": "" });
+  test(effect, () => expect(project.shell("make test").effect).toBe(effect));
+});
+
+describe("a check may commit in a repository that it makes", () => {
+  const fixture = '#!/bin/sh\ncd "$(mktemp -d)"\ngit init\ngit commit -m x\n';
+  const project = createProject({
+    "fixture.sh": fixture,
+    "pushes.sh": `${fixture}git push\n`,
+    "resets.sh": "#!/bin/sh\ngit init sample\ngit reset --hard\n",
+  });
+  test("but not push or reset the user's, and an agent may do none of it", () => {
+    expect(denialOf("./fixture.sh", project.policy(), { mayInstall: false })).toBeUndefined();
+    expect(denialOf("./pushes.sh", project.policy(), { mayInstall: false })).toMatch(/git push/);
+    expect(denialOf("./resets.sh", project.policy(), { mayInstall: false })).toMatch(/git reset/);
+    expect(project.shell("./fixture.sh").effect).toBe("deny");
+  });
 });

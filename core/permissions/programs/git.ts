@@ -9,6 +9,7 @@ import {
   type GitRead,
   HARMLESS_GIT_OPTIONS,
   HARMLESS_GIT_SETTING,
+  REMOTE,
 } from "../rules/git.ts";
 import { type Arg, type Call, literal, type Outcome, type Stream, tame } from "../shell/model.ts";
 import { type Options, readOptions, textsOf } from "../shell/options.ts";
@@ -32,7 +33,9 @@ export function runGit(outer: Call): Partial<Outcome> | void {
   if (!verb) return globals.has("-v --version") ? undefined : ask(call, "git has no subcommand");
   const options = readOptions(args, verb.text === "clean" ? "-e --exclude" : GIT_TEXT_OPTIONS);
   const ban = gitBanOf(call, verb.text, args);
-  if (ban) return deny(call, ban);
+  if (verb.text === "init" && call.shell.isSkimming)
+    call.shell.initialized.add(options.operands.length === 0 ? call.world.cwd : undefined);
+  if (ban && (ban === REMOTE || !isInFixture(call))) return deny(call, ban);
   findRunCommands(call, verb.text, args, options);
 
   const read = verb.known ? GIT_READS.get(verb.text) : undefined;
@@ -43,6 +46,13 @@ export function runGit(outer: Call): Partial<Outcome> | void {
   const launches = GIT_LAUNCHERS.test(verb.text) && (verb.text !== "grep" || options.has("-O --open-files-in-pager"));
   if (launches || !verb.known) askAboutLaunch(call, reason);
   else ask(call, reason, verb === call.args[0] && verb.text === "add" ? 1 : undefined);
+}
+
+/** A test script may do as it likes in a repository that it has made. Only the project's own checks get this trust. */
+function isInFixture({ shell, world: { cwd } }: Call): boolean {
+  if (!shell.filesMayInstall || !shell.isSkimming || shell.initialized.size === 0) return false;
+  // A `cd` may fail, so the root is among the places of any `git init` that follows one.
+  return cwd !== realRoot(shell.policy) || shell.initialized.has(cwd);
 }
 
 function onlyReads(read: GitRead, options: Options): boolean {

@@ -75,9 +75,10 @@ function checkGoal(
     shell.spend(1 + target.length / 100);
     const lines = recipe
       .filter((line) => !isDry || /^[\s@-]*\+|\$[({]MAKE[)}]/.test(line))
-      .flatMap((line) => makefile.expand(line, { "@": target, "*": stem, "<": needs[0] ?? "" }).split("\n"));
-    for (const line of lines) {
-      findDenials(shell, () => shell.script(line.replace(/^[\s@+-]*/, ""), childWorld(world), {}), {
+      .flatMap((line) => makefile.expand(line, { "@": target, "*": stem, "<": needs[0] ?? "" }).split("\n"))
+      .map((line) => line.replace(/^[\s@+-]*/, ""));
+    for (const line of makefile.rules.has(".ONESHELL") ? [lines.join("\n")] : lines) {
+      findDenials(shell, () => shell.script(line, childWorld(world), {}), {
         where: `in the target ${target}`,
         // A folder such as node_modules is most often up to date.
         mayInstall: isRoutine || isMade || shell.filesMayInstall,

@@ -14,8 +14,11 @@ interface Surroundings {
   open: (pattern: string) => string[];
 }
 
-/** Stands for the result of a function that is not followed. To the shell it is a variable that is not known. */
-const UNKNOWN = "${UNKNOWN_TO_ARCHER}";
+/** Stands for the result of a function that is not followed. Not a variable, which the shell would take for empty. */
+const UNKNOWN = "$(unknown-to-archer)";
+/** An assignment for one target, or by `eval`. */
+const LATE_ASSIGNMENT = /(?::|\$[({]eval)[ \t]+(?:export +)?([\w.-]+) *[:?+]?=/g;
+const AUTOMATIC = /^[@*<^?+|%][DF]?$/;
 const CONDITIONAL = /^\s*(else\b\s*)?(?:(endif)\b|if(n?)(eq|def)\b\s*(.*))?/;
 const ASSIGNMENT = /^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*([^]*)/;
 
@@ -25,6 +28,7 @@ export class Makefile {
   private readonly texts = new Set<string>();
   private firstTarget: string | undefined;
   private readonly variables = new Map<string, string>();
+  private readonly assignedLate = new Set<string>();
 
   constructor(private readonly around: Surroundings) {}
 
@@ -36,6 +40,7 @@ export class Makefile {
     if (this.texts.has(text)) return;
     this.texts.add(text);
     this.around.shell.spend(text.length / 100);
+    for (const [, name] of text.matchAll(LATE_ASSIGNMENT)) this.assignedLate.add(name!);
     const conditions: { holds: boolean | undefined; held: boolean }[] = [];
     let rules: Rule[] = [];
     for (const line of text.replaceAll(/\\\n\s*/g, " ").match(/^define\s[^]*?^endef|^.+/gm) ?? []) {
@@ -75,8 +80,8 @@ export class Makefile {
     if (/[\s:]/.test(macro!) || within.includes(macro!)) return UNKNOWN;
     const value = this.around.fixed.get(macro!) ?? this.variables.get(macro!);
     const parameters = Object.fromEntries(values.map((text, index) => [index + 1, text]));
-    if (value === undefined) return this.around.inherited(macro!);
-    return this.expand(value, { ...local, ...parameters }, [...within, macro!]);
+    if (value !== undefined) return this.expand(value, { ...local, ...parameters }, [...within, macro!]);
+    return this.assignedLate.has(macro!) || AUTOMATIC.test(macro!) ? UNKNOWN : this.around.inherited(macro!);
   }
 
   /** Undefined where it cannot be told, so that both branches count. */

@@ -1,7 +1,7 @@
 import { table } from "../shell/options.ts";
 import { type Ban, COMMITTING } from "./bans.ts";
 
-const REMOTE: Ban = { why: "git may not reach or change a remote" };
+export const REMOTE: Ban = { why: "git may not reach or change a remote" };
 export const HISTORY: Ban = { why: "git may not rewrite or delete history" };
 export const SWITCHING: Ban = { why: "the run must stay on its branch and commit" };
 export const DISCARDING: Ban = { why: "it would discard uncommitted work, the user's too" };

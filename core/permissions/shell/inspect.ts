@@ -52,6 +52,7 @@ class Inspector implements Shell {
   readonly skimmedFunctions = new Set<SyntaxNode>();
   isSkimming = false;
   mayWrite = false;
+  readonly initialized = new Set<string | undefined>();
   private concerns: Concern[] = [];
   private faults = 0;
   private work = 0;

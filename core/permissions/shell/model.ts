@@ -78,6 +78,8 @@ export interface Shell {
   readonly opened: Set<string>;
   /** Whether a command so far may change a file without raising a concern, as a build does. */
   mayWrite: boolean;
+  /** Where a script or a recipe has run `git init`, as a test does for its fixture. Undefined for some other folder. */
+  readonly initialized: Set<string | undefined>;
   report(...concerns: Concern[]): void;
   unparsed(why: string): void;
   /** Ends the inspection, with a denial, once it has been too much work. A unit is about one piece of syntax. */
