@@ -51,7 +51,8 @@ export class Connection {
     ({ server: this.server, env: this.env } = parts);
     this.driver = parts.createDriver({
       baseUrl: parts.url,
-      headers: { authorization: `Basic ${btoa(`opencode:${this.server.password}`)}` },
+      // On loopback, compressing an answer takes longer than sending it.
+      headers: { authorization: `Basic ${btoa(`opencode:${this.server.password}`)}`, "accept-encoding": "identity" },
       fetch: (input, init) => {
         const isStream = (input instanceof Request ? input.url : input.toString()).endsWith("/event");
         return fetch(input, isStream ? init : { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
