@@ -70,6 +70,11 @@ export async function hiddenChanges(git: Git, paths: string[]): Promise<string[]
   return files.filter((_, index) => onDisk[index] !== committed[index]);
 }
 
+export async function ignoredAmong(git: Git, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  return git.fields(["check-ignore", "-z", "--stdin"], { input: `${paths.join("\0")}\0`, answers: [1] });
+}
+
 /** Starts with the time of the last change, in nanoseconds. Unlike the modification time, no tool can set it back. */
 export function stampOf(path: string): string {
   try {

@@ -11,16 +11,24 @@ type Stack = (project: Project) => string[] | Promise<string[]>;
 const STACKS: Stack[] = [nodeChecks, pythonChecks, ...TOOLCHAINS];
 
 /** The repository's own checks that can run on this machine, end by themselves and rewrite nothing. */
-export async function findChecks(root: string, env: Env): Promise<string[]> {
+export async function findChecks(
+  root: string,
+  env: Env,
+  ignoredAmong: (folders: string[]) => Promise<string[]>,
+): Promise<string[]> {
   const project = await openProject(root, env);
   const byStack = await Promise.all(STACKS.map(async (find) => find(project)));
   const own = [...byStack.flat(), ...(await lackedBy(byStack.flat(), () => makeChecks(project)))];
   if (own.some((command) => command.startsWith("make ") && runsTests(command))) return own;
 
-  const below = (await subprojectsOf(project)).map(async ({ folder, subproject }) => {
-    const found = await Promise.all(STACKS.map((find, index) => lackedBy(byStack[index]!, () => find(subproject))));
-    return found.flat().map((command) => `cd ${folder.includes(" ") ? `"${folder}"` : folder} && ${command}`);
-  });
+  const subprojects = await subprojectsOf(project);
+  const ignored = await ignoredAmong(subprojects.map(({ folder }) => folder));
+  const below = subprojects
+    .filter(({ folder }) => !ignored.includes(folder))
+    .map(async ({ folder, subproject }) => {
+      const found = await Promise.all(STACKS.map((find, index) => lackedBy(byStack[index]!, () => find(subproject))));
+      return found.flat().map((command) => `cd ${folder.includes(" ") ? `"${folder}"` : folder} && ${command}`);
+    });
   return [...own, ...(await Promise.all(below)).flat()];
 }
 

@@ -192,3 +192,11 @@ test("a check that is found but denied keeps the run from being done", async () 
   expect(stdout).toContain("The check `npm test` is not run: in the script test: git may not reach");
   expect(stdout).toMatch(/^Unverified[^]*`npm test` was not run/m);
 });
+
+test("a monorepo's checks leave out a folder that git ignores", async () => {
+  const manifest = JSON.stringify({ scripts: { test: "node --test" } });
+  const files = { ".gitignore": "old-copy/\n", "web/package.json": manifest, "old-copy/package.json": manifest };
+  const box = await createSandbox({ files });
+  const { stdout } = await box.archer([PRD, "--dry-run", "--json"]);
+  expect(JSON.parse(stdout).checks).toEqual(["cd web && npm test"]);
+});

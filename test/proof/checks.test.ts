@@ -14,7 +14,7 @@ describe("finding checks", () => {
   // The search asks only whether a tool is there, and asks Python which modules it has.
   const checksWith = (files, tools) => {
     const standIns = tools.split(" ").map((tool) => [tool, "#!/bin/sh\necho pytest ruff\n"]);
-    return findChecks(folderWith(files), { PATH: folderWith(Object.fromEntries(standIns)) });
+    return findChecks(folderWith(files), { PATH: folderWith(Object.fromEntries(standIns)) }, async () => []);
   };
 
   test.each([

@@ -1,6 +1,7 @@
 import { loadConfig } from "../../config/index.ts";
 import {
   findBase,
+  ignoredAmong,
   listBranches,
   positionOf,
   readGitSettings,
@@ -56,7 +57,7 @@ export async function previewRun(
   const [base, { attachments, skipped }, checks] = await Promise.all([
     findBase(git, branches, settings.baseRef, { branch, commit: head }),
     readAttachments(root, settings.attachments),
-    settings.checks?.map(({ value }) => value) ?? findChecks(root, env),
+    settings.checks?.map(({ value }) => value) ?? findChecks(root, env, (folders) => ignoredAmong(git, folders)),
   ]);
   const policy = loadPolicy(root, { env, gitAliases: gitSettings.gitAliases, ...settings.permissions });
   for (const { purpose, command } of settings.projectCommands) {
