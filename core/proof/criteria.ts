@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Token } from "markdown-it";
 import { blocksOf } from "./markdown.ts";
 
@@ -40,7 +41,7 @@ export function criteriaOf(prd: string): string[] {
   const items: { item: Item; title?: Title }[] = [];
   let titles: Title[] = [];
   let previous: Block | undefined;
-  for (const block of outlineOf(blocksOf(tidied(prd)))) {
+  for (const block of outlineOf(blocksOf(tidied(withPlainSpaces(prd))))) {
     if ("children" in block) {
       items.push({ item: block, title: titles.findLast(({ section }) => section !== "other") });
     } else if (block.level !== undefined) {
@@ -71,6 +72,13 @@ function paragraphOf(text: string): Block {
     ? text
     : (/^\*\*[^*]{1,80}(:\*\*|\*\*:)/.exec(text) ?? /[^.]*:$/.exec(text.slice(-100)))?.[0];
   return label === undefined ? { text } : { text: label, level: LABEL_LEVEL };
+}
+
+/** Text from a web page or a terminal has spaces and unseen marks that keep Markdown from finding its lists. */
+function withPlainSpaces(text: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll(/\p{Zs}/gu, " ")
+    .replaceAll(/[\u200b\ufeff]/g, "");
 }
 
 /** Markdown would glue a label to the list item above it, and knows no item with a word processor's bullet or none. */

@@ -45,6 +45,11 @@ test.each([
     "## Criteria\nGiven the deadline, no.\n\n- a, then b\n\nAC1 is first.",
     ["a, then b"],
   ],
+  [
+    "text pasted from a web page or a terminal",
+    "##\u00a0Acceptance\u00a0criteria\n\u200b-\u00a0one\n\n# More\n\u001b[32m- [\u00a0] two\u001b[0m",
+    ["one", "two"],
+  ],
   ["other criteria", "## Search criteria\n- no\n\n# Acceptance of terms\n- no", []],
   ["a title that only mentions them", "# Show acceptance criteria on the card\n## Background\n- no", []],
 ])("reads %s", (_, prd, expected) => {
