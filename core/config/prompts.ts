@@ -51,9 +51,10 @@ function misnamedPrompt(folder: string, name: string, agents: Config["agents"]):
 async function readPrompt(path: string, within: string | undefined): Promise<string> {
   const target = await ifExists(realpath(path));
   if (target === undefined) throw new Error("This prompt is a link to a file that does not exist.");
-  if (within !== undefined && !isInside(await realpath(within), target))
+  const root = within && (await realpath(within));
+  if (root && !isInside(root, target))
     throw new Error("A project's prompt cannot be a link to a file outside the repository.");
-  if (within !== undefined && (hasSecretName(target) || isInside(join(await realpath(within), ".git"), target)))
+  if (root && (hasSecretName(target) || isInside(join(root, ".git"), target)))
     throw new Error("A project's prompt cannot be a link to a file that may hold a secret.");
   const text = decodeText((await readSmallFile(target)) ?? new Uint8Array());
   if (text.trim() === "") throw new Error("This prompt is empty. Write the agent's instructions in it, or delete it.");

@@ -1,4 +1,4 @@
-import { ArcherError, type CommitRange, type FileChange } from "../protocol/index.ts";
+import { ArcherError, hasHunks, type CommitRange, type FileChange } from "../protocol/index.ts";
 import { pathspecs } from "./diff.ts";
 import type { Git } from "./git.ts";
 
@@ -35,9 +35,9 @@ export async function revertInWorkingTree(
   line?: number,
 ): Promise<void> {
   const patch = await patchOf(git, range, file);
-  const hasHunks = !file.binary && (file.status === "modified" || file.status === "renamed");
   // Latin-1 carries every byte through unchanged.
-  const input = line !== undefined && hasHunks ? Buffer.from(hunkAt(patch.toString("latin1"), line), "latin1") : patch;
+  const input =
+    line !== undefined && hasHunks(file) ? Buffer.from(hunkAt(patch.toString("latin1"), line), "latin1") : patch;
   if (input.length === 0) throw new ArcherError("refused", `There is no change to ${file.path} at that place.`);
   const { exitCode } = await git.run(["apply", "--reverse", "--whitespace=nowarn", "-"], { input, answers: [1] });
   if (exitCode === 0) return;

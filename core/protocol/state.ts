@@ -176,3 +176,8 @@ export interface FeedLine {
 export function pathsOf({ path, oldPath }: Pick<FileChange, "path" | "oldPath">): string[] {
   return oldPath === undefined ? [path] : [oldPath, path];
 }
+
+/** Whether a file's change can be reverted in parts. */
+export function hasHunks({ status, binary }: FileChange): boolean {
+  return !binary && (status === "modified" || status === "renamed");
+}

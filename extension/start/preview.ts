@@ -48,14 +48,17 @@ export async function showPreview(
       notices.map((notice) => [notice]),
     ),
   ];
-  const picked = await window.showQuickPick(items, {
+  const options = {
     title: `Dry Run: ${withoutIcons(plan.pipeline)}`,
     placeHolder: `On ${branch}, against ${baseRef} (${shortCommit(base)}). Nothing has been run.`,
     matchOnDescription: true,
     ignoreFocusOut: true,
-  });
+  };
   // A click on any other line must not throw away what the user has chosen so far.
-  return picked && picked !== start && canStart ? showPreview(engine, request, { canStart }) : picked === start;
+  for (;;) {
+    const picked = await window.showQuickPick(items, options);
+    if (!picked || picked === start || !canStart) return picked === start;
+  }
 }
 
 function section(heading: string, icon: string, lines: Line[]): QuickPickItem[] {

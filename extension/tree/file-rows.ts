@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ThemeIcon } from "vscode";
 import type { Hunk } from "../../core/history.ts";
-import { oneLine, printable, type FileChange, type StepCommit } from "../../core/protocol/index.ts";
+import { hasHunks, oneLine, printable, type FileChange, type StepCommit } from "../../core/protocol/index.ts";
 import type { Target } from "../../webview/messages.ts";
 import { changeUri } from "../review/revisions.ts";
 import type { LoadedRun } from "../runs/runs.ts";
@@ -35,8 +35,8 @@ function fileRow(run: LoadedRun, commit: StepCommit, file: FileChange, target: T
   };
   let hunks: Promise<Row[]> | undefined;
   const children = (): Promise<Row[]> => (hunks ??= hunkRows(run, commit, file, target).catch(unreadable));
-  const hasHunks = (status === "modified" || status === "renamed") && !binary && additions + deletions > 0;
-  return { key: `file:${path}`, item, target, children: hasHunks ? children : undefined };
+  const isExpandable = hasHunks(file) && additions + deletions > 0;
+  return { key: `file:${path}`, item, target, children: isExpandable ? children : undefined };
 }
 
 async function hunkRows(
