@@ -8,6 +8,9 @@ import { openAgent, shareServer, shell, subagent, textFile } from "./harness.ts"
 
 const RULES = { "AGENTS.md": "Rule of the agents\n", "CLAUDE.md": "Rule of Claude\n" };
 
+/** One child of the shell from its sign to its end, so that the abort cannot fall between two commands. */
+const WAITING = "sh -c 'touch ../waiting; exec sleep 600'";
+
 const SKILL = "---\nname: house\ndescription: The house style\n---\nUse tabs.\n";
 
 describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
@@ -136,9 +139,9 @@ describe.each(OPENCODE_VERSIONS)("turns on OpenCode %i.x", (opencode) => {
   });
 
   test.each([
-    ["a command", [{ tools: [shell("touch ../waiting; sleep 600")] }], 1],
+    ["a command", [{ tools: [shell(WAITING)] }], 1],
     ["a question", [{ tools: [shell("unanswered")] }], 1],
-    ["a subagent's command", [{ tools: [subagent("Run")] }, { tools: [shell("touch ../waiting; sleep 600")] }], 2],
+    ["a subagent's command", [{ tools: [subagent("Run")] }, { tools: [shell(WAITING)] }], 2],
     ["a subagent's model", [{ tools: [subagent("Think")] }, "hang"], 1],
   ])("a turn that is aborted while it waits for %s is paid for", async (_, turns, paid) => {
     const waiting = join(rig.box.root, "waiting");
